@@ -1,0 +1,1 @@
+"""Ancient texts from signs to syntax."""

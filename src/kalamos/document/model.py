@@ -1,0 +1,190 @@
+"""The one document model. Its fields are also the native JSON format.
+
+Lines are physical and sentences are linguistic; a token says on which line it starts. A value is the
+editor's or the user's unless its holder has a `Guess` under the field's name.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+# Offsets into `Source.text`.
+Span = tuple[int, int]
+
+Role = Literal["syllable", "logogram", "determinative", "complement", "number", "punctuation", "unread"]
+
+State = Literal[
+    "preserved",
+    "damaged",  # ⸢a⸣: partly visible
+    "restored",  # [a]: lost, and supplied by an editor
+    "omitted",  # <a>: never written, and supplied by an editor
+    "excised",  # <<a>>: written, and struck out by an editor
+    "proposed",  # lost, and supplied by a model
+]
+
+# Below this probability a value is shown as unsure.
+SURE = 0.9
+
+
+class Record(Struct, omit_defaults=True, repr_omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Documents hold no reference cycles, so the collector can skip their millions of parts."""
+
+
+class Candidate(Record):
+    value: str
+    probability: float
+    attestations: dict[str, int] | None = None  # how often the training texts have it, by period
+
+
+class Guess(Record):
+    """Says that a value is a model's. `candidates` ranks the best values when more than one is asked for."""
+
+    model: str
+    probability: float
+    candidates: tuple[Candidate, ...] = ()
+
+
+class Annotated(Record, kw_only=True):
+    guesses: dict[str, Guess] | None = None
+    span: Span | None = None
+    extra: dict[str, str] | None = None  # what only the source format understands
+
+    def guess(self, field: str) -> Guess | None:
+        return self.guesses.get(field) if self.guesses else None
+
+    def is_given(self, field: str) -> bool:
+        """Whether a person set the field. Only such a value constrains a model or counts as gold."""
+        return getattr(self, field) is not None and not (self.guesses and field in self.guesses)
+
+    def propose(self, field: str, value: object, guess: Guess) -> None:
+        setattr(self, field, value)
+        if self.guesses is None:
+            self.guesses = {}
+        self.guesses[field] = guess
+
+    def confirm(self, field: str, value: object) -> None:
+        """Set the field as a person's decision; None empties it."""
+        setattr(self, field, value)
+        if self.guesses:
+            self.guesses.pop(field, None)
+            self.guesses = self.guesses or None
+
+
+class Sign(Annotated, tag="sign"):
+    """One reading and the glyphs that write it: a compound such as IBILA has several.
+
+    `reading` is in ORACC style, without braces or marks: `ša₂`, `LUGAL`, `d`, `2(u)`. It is None for a bare
+    glyph, and a sign's name where the role is "unread". `after` is what follows: " " ends the word; "-",
+    ".", "+", ":" and "" (beside a determinative) continue it; None is not known. The last sign of a line
+    has " " unless its word runs on. A model's guess under "reading" covers the role too.
+    """
+
+    glyph: str = ""  # as on the tablet, so that of LU for `ku!(LU)`; empty if Unicode has none
+    reading: str | None = None
+    role: Role | None = None
+    after: str | None = None
+    state: State = "preserved"
+    flags: str = ""  # the editor's ? ! *
+    language: str | None = None  # where it differs from the line's
+    typed: str | None = None  # as it stood, with its marks, where the other fields do not say it all
+
+
+class Gap(Annotated, tag="gap"):
+    """Signs that cannot be read: `x` is one, and `...` an unknown number."""
+
+    length: int | None = None
+    after: str | None = None
+    state: State = "preserved"  # "restored" inside square brackets
+    typed: str | None = None
+    # What `restore` proposes: signs in the state "proposed". The gap itself stays, as the evidence.
+    proposal: list[Sign] | None = None
+
+
+class Line(Annotated):
+    text: str = ""  # as typed, without its line end; the label is cut off once it is recognised
+    label: str | None = None
+    signs: list[Sign | Gap] | None = None  # None if the line is not cuneiform, or is not yet parsed
+    language: str | None = None  # where it differs from the document's
+    number: int | None = None  # in the source file, for messages
+
+
+class Token(Annotated):
+    """A written word or punctuation mark, in the user's own characters."""
+
+    text: str = ""
+    after: str = " "  # the spacing that follows, with any line end
+    line: int | None = None  # index into `Document.lines`
+    signs: tuple[int, int] | None = None  # start and stop in that line's signs
+    normal: str | None = None  # modern or regular spelling: may hold spaces; "" if joined to the last token
+    original: str | None = None  # the scribe's spelling, where `text` is an editor's
+
+
+class Analysis(Record):
+    """One of an analyser's candidates for a word."""
+
+    key: str  # how the source names it, such as `2aR`
+    lemma: str
+    tag: str
+    gloss: str | None = None
+
+
+class Word(Annotated):
+    """A syntactic word. Several may share a token (crasis, clitics), and an ellipsis node has none.
+
+    A guess under "head" gives its candidates as decimal strings.
+    """
+
+    form: str = ""
+    token: int | None = None  # index into `Sentence.tokens`
+    lemma: str | None = None
+    pos: str | None = None
+    tag: str | None = None  # full morphology, in the corpus's own scheme
+    features: str | None = None  # UD's FEATS, where the source gives them
+    gloss: str | None = None
+    head: int | None = None  # 0 is the root, 1 the sentence's first word
+    relation: str | None = None
+    language: str | None = None  # where it differs from the document's
+    analyses: list[Analysis] | None = None
+    chosen: list[str] | None = None  # keys of the accepted analyses, best first
+
+
+class Sentence(Annotated):
+    tokens: list[Token] = []
+    words: list[Word] = []
+    id: str | None = None
+
+
+class Source(Record):
+    """Where a document came from. The texts of a file's documents, end to end, are that file."""
+
+    format: str
+    file: str
+    text: str = ""  # empty for a format that is never written back
+    encoding: str = "utf-8"
+    bom: bool = False
+    first_line: int = 1
+
+
+class Document(Record):
+    id: str = ""
+    language: str | None = None  # ISO 639-3
+    lines: list[Line] = []
+    sentences: list[Sentence] = []
+    # Known keys: title, project, period, genre, place, date, author, and scheme (of relations: agdt, ud).
+    meta: dict[str, str] = {}
+    source: Source | None = None
+
+    @property
+    def origin(self) -> str:
+        """The name to use in messages."""
+        return self.source.file if self.source else self.id
+
+    def __str__(self) -> str:
+        from kalamos import formats
+
+        return formats.render([self], "text").removesuffix("\n")
+
+    def _repr_html_(self) -> str:
+        from kalamos import formats
+
+        return formats.render([self], "html")

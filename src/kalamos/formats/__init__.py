@@ -1,0 +1,42 @@
+"""Readers and writers, behind one table."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.formats.sources import InputFile, input_files
+from kalamos.formats.table import reader, recognise, writer
+from kalamos.options import Options
+
+__all__ = ["InputFile", "parse", "read", "read_file", "render"]
+
+_DEFAULTS = Options()
+
+
+def read(
+    paths: Iterable[str | Path], format: str | None = None, options: Options = _DEFAULTS, plain: str = "text"
+) -> Iterator[Document]:
+    """Stream the documents in files, folders and zips. `plain` is the format of a file that shows none."""
+    if format:
+        reader(format)  # an unknown name is one error, not one for each file
+    for file in input_files(paths, options):
+        yield from read_file(file, format, options, plain)
+
+
+def read_file(
+    file: InputFile, format: str | None = None, options: Options = _DEFAULTS, plain: str = "text"
+) -> Iterator[Document]:
+    try:
+        yield from reader(format or recognise(file, plain))(file, options)
+    except KalamosError as fault:
+        fault.file = fault.file or file.name
+        options.report(fault)
+
+
+def parse(text: str, format: str | None = None, options: Options = _DEFAULTS) -> list[Document]:
+    return list(read_file(InputFile.from_text(text), format, options))
+
+
+def render(documents: Iterable[Document], format: str, options: Options = _DEFAULTS) -> str:
+    return "".join(writer(format)(documents, options))

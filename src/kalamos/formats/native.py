@@ -1,0 +1,56 @@
+"""The native JSON format: the document model as it stands, with a version."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+
+VERSION = 1
+
+
+class _Envelope(msgspec.Struct):
+    version: int
+    documents: list[msgspec.Raw]
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    text = file.text()
+    if not text.strip():
+        return
+    try:
+        envelope = msgspec.json.decode(text, type=_Envelope)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise KalamosError(f"this is not kalamos JSON: {error}") from None
+    if envelope.version > VERSION:
+        raise KalamosError(f"this JSON has format version {envelope.version}; upgrade kalamos to read it")
+    for number, raw in enumerate(envelope.documents, 1):
+        try:
+            document = msgspec.json.decode(raw, type=Document)
+            _check_indexes(document)
+        except msgspec.DecodeError as error:
+            options.report(KalamosError(f"document {number}: {error}", file.name))
+        else:
+            yield document
+
+
+def _check_indexes(document: Document) -> None:
+    for sentence in document.sentences:
+        for token in sentence.tokens:
+            if token.line is not None and not 0 <= token.line < len(document.lines):
+                raise msgspec.ValidationError(f"the token '{token.text}' is on a line that is not there")
+        for word in sentence.words:
+            if word.token is not None and not 0 <= word.token < len(sentence.tokens):
+                raise msgspec.ValidationError(f"the word '{word.form}' is in a token that is not there")
+
+
+def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
+    yield f'{{"format":"kalamos","version":{VERSION},"documents":['
+    separator = "\n"
+    for document in documents:
+        yield separator + msgspec.json.encode(document).decode()
+        separator = ",\n"
+    yield "\n]}\n"

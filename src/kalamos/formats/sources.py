@@ -1,0 +1,225 @@
+"""Turns paths into input files, and their bytes into text."""
+
+import codecs
+import io
+import lzma
+import re
+import shutil
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from kalamos.document import Source
+from kalamos.errors import KalamosError
+from kalamos.options import Options
+
+MAX_WHOLE_FILE = 256 << 20  # for formats that cannot be read line by line
+MAX_LINE = 4 << 20
+MAX_UNPACKED = 8 << 30
+MAX_ZIP_RATIO = 500  # corpora pack up to about 30 times
+
+_HEAD = 16384
+_BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e|thumbs\.db|desktop\.ini)[^/]*$)", re.I)
+# Stands for bytes that did not decode, until the line that holds them is known.
+_UNDECODED = "\udfff"
+codecs.register_error("kalamos.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+
+Opener = Callable[[], IO[bytes]]
+
+
+class InputFile:
+    """A file on disk, in a zip or in memory. Its text has no BOM, and keeps its own line ends."""
+
+    def __init__(
+        self,
+        name: str,
+        opener: Opener,
+        encoding: str | None = None,
+        *,
+        member: str | None = None,
+        neighbour: Callable[[str], "InputFile | None"] = lambda name: None,
+    ) -> None:
+        self.name = name
+        # Its path inside the folder or zip that the user named; None if the user named the file itself.
+        self.member = member
+        # Finds a file by its path from this one's folder, such as `../catalogue.json`.
+        self.neighbour = neighbour
+        self._opener = opener
+        self._stated_encoding = encoding
+
+    @classmethod
+    def from_text(cls, text: str, name: str = "<text>") -> "InputFile":
+        return cls.from_bytes(text.encode("utf-8", "surrogatepass"), name)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, name: str, encoding: str | None = None) -> "InputFile":
+        return cls(name, partial(io.BytesIO, data), encoding)
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.name.replace("\\", "/")).stem
+
+    def source(self, format: str, text: str = "", first_line: int = 1) -> Source:
+        return Source(format, self.name, text, self.encoding, bool(self._bom), first_line)
+
+    @cached_property
+    def encoding(self) -> str:
+        try:
+            return _BOMS.get(self._bom) or codecs.lookup(self._stated_encoding or "utf-8").name
+        except LookupError:
+            raise KalamosError(f"unknown encoding '{self._stated_encoding}'") from None
+
+    def head(self) -> str:
+        """The start of the text, with plain line ends, for recognising its format."""
+        return re.sub(r"\r\n?", "\n", self._start[len(self._bom) :].decode(self.encoding, "ignore"))
+
+    def text(self) -> str:
+        with self._open() as stream:
+            data = stream.read(MAX_WHOLE_FILE + 1)
+        if len(data) > MAX_WHOLE_FILE:
+            raise KalamosError(f"the file is over the limit of {MAX_WHOLE_FILE >> 20} MB", self.name)
+        return self._checked(data.decode(self.encoding, "kalamos.mark"), 1)
+
+    def lines(self) -> Iterator[str]:
+        """Stream the lines, each with its line end."""
+        with self._open() as raw, io.TextIOWrapper(raw, self.encoding, "kalamos.mark", newline="") as stream:
+            for number, line in enumerate(iter(partial(stream.readline, MAX_LINE + 1), ""), 1):
+                if len(line) > MAX_LINE:
+                    cause = f"the line is over the limit of {MAX_LINE:,} characters"
+                    raise KalamosError(cause, self.name, number)
+                yield self._checked(line, number)
+
+    @cached_property
+    def _start(self) -> bytes:
+        with self._located(), self._opener() as stream:
+            return stream.read(_HEAD)
+
+    @cached_property
+    def _bom(self) -> bytes:
+        return next((bom for bom in _BOMS if self._start.startswith(bom)), b"")
+
+    @contextmanager
+    def _open(self) -> Iterator[IO[bytes]]:
+        skip = len(self._bom)
+        with self._located(), self._opener() as stream:
+            stream.read(skip)
+            yield stream
+
+    @contextmanager
+    def _located(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise KalamosError(error.strerror or str(error), self.name) from None
+        except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError) as error:
+            raise KalamosError(f"cannot be unpacked: {error}", self.name) from None
+
+    def _checked(self, text: str, first_line: int) -> str:
+        if _UNDECODED not in text and "\0" not in text:
+            return text
+        before = re.split(f"[\0{_UNDECODED}]", text, maxsplit=1)[0]
+        raise KalamosError(
+            f"this is not {self.encoding} text; if it is text, name its encoding with --encoding",
+            self.name,
+            first_line + before.count("\n"),
+            len(before) - before.rfind("\n"),
+        )
+
+
+def input_files(paths: Iterable[str | Path], options: Options) -> Iterator[InputFile]:
+    """Yield each file that the paths stand for, in name order. `-` is standard input."""
+    for given in paths:
+        path = Path(given)
+        try:
+            if str(given) == "-":
+                yield from _standard_input(options)
+            elif path.is_dir():
+                for child in sorted(path.rglob("*")):
+                    member = child.relative_to(path).as_posix()
+                    if child.is_file() and child.stat().st_size and not _CLUTTER.search(member):
+                        yield from _files_in(child, member, options)
+            elif path.is_file():
+                yield from _files_in(path, None, options)
+            elif path.exists():
+                with path.open("rb") as pipe:
+                    yield from _spooled(pipe, str(path), options)
+            else:
+                options.report(KalamosError("no such file or folder", str(given)))
+        except OSError as error:
+            options.report(KalamosError(error.strerror or str(error), str(given)))
+
+
+def _standard_input(options: Options) -> Iterator[InputFile]:
+    return _spooled(sys.stdin.buffer, "<stdin>", options)
+
+
+def _spooled(pipe: IO[bytes], name: str, options: Options) -> Iterator[InputFile]:
+    # A pipe can be read only once, and a file is read twice: first to recognise it.
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "input")
+        with copy.open("wb") as stream:
+            shutil.copyfileobj(pipe, stream)
+        yield InputFile(name, partial(copy.open, "rb"), options.encoding)
+
+
+def _files_in(path: Path, member: str | None, options: Options) -> Iterator[InputFile]:
+    if path.suffix.lower() != ".zip":
+        yield _disk_file(path, member, options)
+        return
+    try:
+        archive = zipfile.ZipFile(path)
+    except zipfile.BadZipFile:
+        options.report(KalamosError("this is not a zip file, or it is cut short", str(path)))
+        return
+    with archive:
+        if refusal := _refusal(archive, path.stat().st_size):
+            options.report(KalamosError(refusal, str(path)))
+            return
+        prefix = f"{member.removesuffix(path.suffix)}/" if member else ""
+        for entry in sorted(archive.infolist(), key=lambda entry: entry.filename):
+            if entry.file_size and not _CLUTTER.search(entry.filename):
+                yield _zip_member(archive, entry.filename, prefix, options)
+
+
+def _refusal(archive: zipfile.ZipFile, packed: int) -> str | None:
+    unpacked = sum(entry.file_size for entry in archive.infolist())
+    if unpacked > MAX_UNPACKED or unpacked > max(packed * MAX_ZIP_RATIO, 16 << 20):
+        return f"the zip unpacks past the limit of {MAX_UNPACKED >> 30} GB or {MAX_ZIP_RATIO} times its size"
+    for entry in archive.infolist():
+        if re.search(r"^([/\\]|\w:)|(^|[/\\])\.\.([/\\]|$)", entry.filename):
+            return f"the path '{entry.filename}' leads out of the zip"
+        if entry.flag_bits & 1:
+            return "the zip has a password; unpack it first"
+    return None
+
+
+def _disk_file(path: Path, member: str | None, options: Options) -> InputFile:
+    def neighbour(name: str) -> InputFile | None:
+        other = path.parent / name
+        return _disk_file(other, None, options) if other.is_file() else None
+
+    opener: Opener = partial(lzma.LZMAFile, path) if path.suffix == ".xz" else partial(path.open, "rb")
+    return InputFile(str(path), opener, options.encoding, member=member, neighbour=neighbour)
+
+
+def _zip_member(archive: zipfile.ZipFile, inner: str, prefix: str, options: Options) -> InputFile:
+    def neighbour(name: str) -> InputFile | None:
+        from posixpath import dirname, join, normpath
+
+        other = normpath(join(dirname(inner), name))
+        return _zip_member(archive, other, prefix, options) if other in archive.NameToInfo else None
+
+    return InputFile(
+        f"{archive.filename}/{inner}",
+        partial(archive.open, inner),
+        options.encoding,
+        member=prefix + inner,
+        neighbour=neighbour,
+    )

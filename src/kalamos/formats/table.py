@@ -1,0 +1,99 @@
+"""The table of formats. A format's module is imported on first use, and has either or both of
+
+read(file: InputFile, options: Options) -> Iterator[Document]
+write(documents: Iterable[Document], options: Options) -> Iterator[str]
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+from pathlib import PurePath
+from typing import NamedTuple, cast
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+
+Reader = Callable[[InputFile, Options], Iterator[Document]]
+Writer = Callable[[Iterable[Document], Options], Iterator[str]]
+
+
+class Format(NamedTuple):
+    module: str
+    suffixes: tuple[str, ...] = ()  # the first is the one to write
+    signature: str | None = None  # a pattern that the start of such a file holds
+    holds: tuple[str, ...] = ()  # the tasks whose results go back into such a file by default
+
+
+# Signatures are tried in this order. A suffix stands for the first format that has it.
+FORMATS = {
+    "json": Format("native", (".json",), r'\A\s*\{\s*"format"\s*:\s*"kalamos"'),
+    "oracc": Format("oracc", (".json",), r'\A\s*\{\s*"'),
+    "agdt": Format("agdt", (".xml",), r"<treebank[\s>]", ("tag", "parse")),
+    "proiel": Format("proiel", (".xml",), r"<proiel[\s>]"),
+    "tlhdig": Format("tlhdig", (".xml",), r"<AOxml[\s>]", ("tag",)),
+    "epidoc": Format(
+        "epidoc", (".xml",), r"<div\b(?=[^>]*type=.edition)(?=[^>]*lang=.(grc|la)\b)|<idno type=.(ddb|dclp)"
+    ),
+    "tei": Format(
+        "tei", (".tei", ".xml"), r"<(\w+:)?(TEI|teiCorpus)[\s>.]", ("transliterate", "restore", "normalize")
+    ),
+    "harrington": Format("harrington", (".xml",)),
+    "cdli-conll": Format("cdli_conll", (".conll",), r"^#\s*ID\s+FORM\s+SEGM|^#new_text="),
+    "conllu": Format("conllu", (".conllu",), r"^1(\t[^\t\n]*){9}$", ("tag", "parse")),
+    "atf": Format(
+        "atf",
+        (".atf",),
+        r"^(&[A-Z]\d+|#atf:|@(tablet|obverse|reverse|column)\b|Primary publication:)",
+        ("transliterate", "restore", "tag"),
+    ),
+    "sign-tags": Format(
+        "sign_tags",
+        (),
+        r"\A\s*([\U00012000-\U0001254f\ue000-\uf8ffxX]\t[^\s\U00012000-\U0001254f]+\s*(\n\s*|\Z)){2}",
+    ),
+    "leiden": Format("leiden", (), r"\A\s*<S=\."),
+    "betacode": Format("betacode"),
+    "text": Format("text", (".txt",)),
+    "tsv": Format("tsv", (".tsv",)),
+    "pairs": Format("pairs", (".csv",)),
+    "xlsx": Format("xlsx", (".xlsx",)),
+    "html": Format("html", (".html", ".htm")),
+}
+
+
+def reader(name: str) -> Reader:
+    return cast(Reader, _function(name, "read"))
+
+
+def writer(name: str) -> Writer:
+    return cast(Writer, _function(name, "write"))
+
+
+def _function(name: str, verb: str) -> object:
+    if name not in FORMATS:
+        raise KalamosError(f"unknown format '{name}'; the formats are {', '.join(sorted(FORMATS))}")
+    module = import_module(f"kalamos.formats.{FORMATS[name].module}")
+    if not hasattr(module, verb):
+        raise KalamosError(f"kalamos does not {verb} the format '{name}'")
+    return getattr(module, verb)
+
+
+def format_of_suffix(path: str | PurePath) -> str | None:
+    suffix = PurePath(path).suffix.lower()
+    return next((name for name, entry in FORMATS.items() if suffix in entry.suffixes), None)
+
+
+def recognise(file: InputFile, plain: str = "text") -> str:
+    """Name a file's format by its start, or else its suffix. `plain` is for a file that shows none."""
+    head = file.head()
+    for name, entry in FORMATS.items():
+        if entry.signature and re.search(entry.signature, head, re.MULTILINE):
+            return name
+    by_suffix = format_of_suffix(file.name)
+    if by_suffix in ("atf", "conllu", "cdli-conll"):
+        return by_suffix
+    if head.strip() and (by_suffix in ("json", "agdt", "tei", "html") or head.lstrip().startswith("<?xml")):
+        raise KalamosError("this is in no format that kalamos knows; name one with --from", file.name)
+    return plain

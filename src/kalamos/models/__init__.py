@@ -1,0 +1,18 @@
+"""The model folder, and the runtime for its networks."""
+
+from kalamos.models.catalogue import open_model, serves, shipped_model, shipped_models
+from kalamos.models.folder import Model, check_destination, pack_arrays, save_model
+from kalamos.models.manifest import Credit, Manifest
+
+__all__ = [
+    "Credit",
+    "Manifest",
+    "Model",
+    "check_destination",
+    "open_model",
+    "pack_arrays",
+    "save_model",
+    "serves",
+    "shipped_model",
+    "shipped_models",
+]

@@ -1,0 +1,51 @@
+"""Finds models: the shipped ones by name, task and language, and a user's by folder."""
+
+from functools import cache
+from pathlib import Path
+
+from kalamos.errors import KalamosError
+from kalamos.models.folder import MANIFEST, Model
+
+BUNDLED = Path(__file__).parent / "bundled"
+
+
+@cache
+def shipped_models() -> tuple[Model, ...]:
+    # A task's default model has the shortest name: `transliterate-akk` before `transliterate-akk-hmm`.
+    folders = sorted((path.parent for path in BUNDLED.glob(f"*/{MANIFEST}")), key=lambda path: path.name)
+    return tuple(Model(folder) for folder in folders)
+
+
+def open_model(name_or_folder: str | Path) -> Model:
+    if Path(name_or_folder).is_dir():
+        return Model(Path(name_or_folder))
+    for model in shipped_models():
+        if model.name == name_or_folder:
+            return model
+    names = ", ".join(model.name for model in shipped_models())
+    raise KalamosError(f"'{name_or_folder}' is neither a folder nor a shipped model ({names})")
+
+
+def serves(model: Model, task: str, engine: str | None = None) -> bool:
+    manifest = model.manifest
+    engines = (None, manifest.engine, *manifest.other_engines)
+    return task in (manifest.task, *manifest.other_tasks) and engine in engines
+
+
+def shipped_model(task: str, language: str | None, engine: str | None = None) -> Model:
+    """The shipped model for a task. The language may be left out where there is only one."""
+    models = [model for model in shipped_models() if serves(model, task, engine)]
+    if not models:
+        option = f" --engine {engine}" if engine else ""
+        raise KalamosError(
+            f"no shipped model serves `{task}{option}`; make one with "
+            f"`kalamos train {task} DATA{option} -o FOLDER`, and name it with --model"
+        )
+    languages = sorted({model.manifest.language for model in models})
+    if language is None and len(languages) == 1:
+        return models[0]
+    for model in models:
+        if model.manifest.language == language:
+            return model
+    problem = f"`{task}` has no model for '{language}'" if language else "the input does not say its language"
+    raise KalamosError(f"{problem}; choose with --lang: {', '.join(languages)}")

@@ -1,0 +1,118 @@
+"""A model is a folder: a manifest, and the ONNX, JSON and array files that it lists."""
+
+import gzip
+import hashlib
+import io
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from kalamos.errors import KalamosError
+from kalamos.formats.output import replacing
+from kalamos.models.manifest import VERSION, Manifest
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from kalamos.models.session import Session
+
+T = TypeVar("T")
+MANIFEST = "manifest.json"
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        try:
+            data = (folder / MANIFEST).read_bytes()
+            version = msgspec.json.decode(data, type=_Versioned).format_version
+            if version > VERSION:
+                cause = f"this model has format version {version}; upgrade kalamos to use it"
+                raise KalamosError(cause, str(folder))
+            self.manifest = msgspec.json.decode(data, type=Manifest)
+        except OSError:
+            raise KalamosError(f"this is not a model: it has no {MANIFEST}", str(folder)) from None
+        except msgspec.DecodeError as error:
+            raise self._damaged(f"{MANIFEST}: {error}") from None
+
+    @property
+    def name(self) -> str:
+        return self.manifest.name
+
+    def read(self, name: str) -> bytes:
+        """A listed file's content, checked against its hash, and unpacked if its name ends in `.gz`."""
+        try:
+            data = (self.folder / name).read_bytes()
+        except OSError:
+            raise self._damaged(f"{name} is missing") from None
+        if hashlib.sha256(data).hexdigest() != self.manifest.files.get(name):
+            raise self._damaged(f"{name} does not match the manifest")
+        return gzip.decompress(data) if name.endswith(".gz") else data
+
+    def json(self, name: str, kind: type[T]) -> T:
+        try:
+            return msgspec.json.decode(self.read(name), type=kind)
+        except msgspec.DecodeError as error:
+            raise self._damaged(f"{name}: {error}") from None
+
+    def settings(self, kind: type[T]) -> T:
+        try:
+            return msgspec.convert(self.manifest.settings, kind)
+        except msgspec.ValidationError as error:
+            raise self._damaged(f"settings: {error}") from None
+
+    def arrays(self, name: str) -> "dict[str, NDArray[Any]]":
+        import numpy as np
+
+        return dict(np.load(io.BytesIO(self.read(name)), allow_pickle=False))
+
+    def session(self, name: str = "network.onnx") -> "Session":
+        from kalamos.models.session import Session
+
+        return Session(self.read(name))
+
+    def _damaged(self, cause: str) -> KalamosError:
+        return KalamosError(f"the model is damaged: {cause}", str(self.folder))
+
+
+def pack_arrays(**arrays: Any) -> bytes:
+    """The content of a file for `Model.arrays`."""
+    import numpy as np
+
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse a place where saving a model could destroy something else."""
+    if folder.exists() and not (folder / MANIFEST).is_file() and (folder.is_file() or any(folder.iterdir())):
+        raise KalamosError("this exists and is not a model; name a new folder", str(folder))
+
+
+def save_model(folder: Path, manifest: Manifest, files: Mapping[str, object]) -> Model:
+    """Write a model in place of any earlier one. What is not bytes is stored as JSON; `.gz` is packed."""
+    check_destination(folder)
+    earlier = set(Model(folder).manifest.files) if (folder / MANIFEST).is_file() else set()
+    contents = {}
+    for name, content in files.items():
+        data = content if isinstance(content, bytes) else msgspec.json.encode(content)
+        contents[name] = gzip.compress(data, mtime=0) if name.endswith(".gz") else data
+    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in contents.items()}
+    listed = msgspec.structs.replace(manifest, files=hashes)
+    contents[MANIFEST] = msgspec.json.format(msgspec.json.encode(listed)) + b"\n"
+    # Every file is whole on disk before the first takes an earlier one's place.
+    with ExitStack() as drafts:
+        for name, data in reversed(contents.items()):
+            drafts.enter_context(replacing(folder / name)).write(data)
+    for path in folder.iterdir():
+        if path.name in earlier - set(contents):
+            path.unlink()
+    return Model(folder)

@@ -1,0 +1,32 @@
+"""What `manifest.json` says of a model."""
+
+from typing import Any
+
+from msgspec import Struct
+
+VERSION = 1
+
+
+class Credit(Struct):
+    """A corpus that the model was trained on."""
+
+    name: str
+    licence: str = "not stated"
+    credit: str = ""
+
+
+class Manifest(Struct, kw_only=True):
+    format_version: int = VERSION
+    name: str
+    task: str
+    language: str
+    engine: str
+    other_tasks: list[str] = []  # those that it also serves
+    other_engines: list[str] = []  # those that also run on its files
+    scheme: str = ""  # the conventions of its output
+    description: str = ""
+    licence: str = ""
+    data: list[Credit] = []
+    scores: dict[str, float] = {}
+    settings: dict[str, Any] = {}  # the engine's own: sizes, temperatures, thresholds
+    files: dict[str, str] = {}  # SHA-256 by name; `save_model` fills it in

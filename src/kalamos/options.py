@@ -1,0 +1,36 @@
+"""The settings that readers, tasks and writers share. Each uses those that concern it."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from kalamos.errors import KalamosError, raise_fault
+
+Style = Literal["oracc", "cdli", "print"]
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    # Called for a fault that costs one line, text or file. If it returns, the rest is done.
+    report: Callable[[KalamosError], None] = raise_fault
+    # Called for what is no fault: lines passed through, values that a format cannot hold.
+    notify: Callable[[str], None] = logging.getLogger("kalamos").warning
+
+    encoding: str | None = None
+    lang: str | None = None
+    original: bool = False  # of an edition's two layers, read the scribe's and not the editor's
+    ignore_spaces: bool = False
+
+    top: int = 1
+    overwrite: bool = False
+    period: str | None = None
+    genre: str | None = None
+    lexicon: Path | None = None
+    normalize: bool = False
+    free_readings: bool = False
+    longest_break: int = 3  # the most signs that `restore` proposes for a break of unknown length
+
+    style: Style | None = None  # None keeps what was typed, and writes new readings in ORACC style
+    colour: bool = False

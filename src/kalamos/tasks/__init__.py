@@ -1,0 +1,1 @@
+"""The tasks: for each, its features, engines and metrics."""

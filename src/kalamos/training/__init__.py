@@ -1,0 +1,1 @@
+"""All fitting of models. Only this package needs the `train` extra."""

@@ -1,0 +1,1 @@
+"""Scripts and their conventions, as pure functions."""
