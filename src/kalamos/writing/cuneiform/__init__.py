@@ -1,0 +1,1 @@
+"""Cuneiform: the sign list and the conventions of transliteration."""
