@@ -5,10 +5,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kalamos.writing.cuneiform.signlist import canonical, list_number
+from kalamos.writing.cuneiform.signlist import GLYPHS, canonical, list_number
 
-# Unencoded parts of a sign appear as X, O or private-use characters, which no common font shows.
-_ENCODED = re.compile("[\U00012000-\U0001254f]+")
 # Values that the ORACC corpora write with another glyph than the list's, or where it has none.
 _CORPUS_GLYPHS = {"geš₂": "𒐕", "gi₃": "𒐕", "sukud": "𒃴", "kam~v": "𒄰"}
 
@@ -59,7 +57,8 @@ def _read_blocks(text: str) -> list[_Block]:
 
 
 def _read_field(block: _Block, tag: str, argument: str) -> None:
-    if tag == "ucun" and _ENCODED.fullmatch(glyphs := canonical(argument)):
+    # Unencoded parts of a sign appear as X, O or private-use characters, which no common font shows.
+    if tag == "ucun" and GLYPHS.fullmatch(glyphs := canonical(argument)):
         block.glyphs, block.has_own_encoding = glyphs, glyphs == argument
     elif tag in ("aka", "pname"):
         block.aliases.append(argument)
@@ -81,11 +80,7 @@ def _share_glyphs(blocks: list[_Block]) -> None:
 def _sign_rows(blocks: list[_Block]) -> list[str]:
     signs: dict[str, _Block] = {}
     for block in blocks:
-        if (
-            block.parent
-            and block.parent.glyphs == block.glyphs
-            and not block.values + block.numbers
-        ):
+        if block.parent and block.parent.glyphs == block.glyphs and not block.values + block.numbers:
             continue
         sign = signs.setdefault(block.name, _Block(block.name, False, glyphs=block.glyphs))
         sign.values += block.values

@@ -7,7 +7,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from kalamos.document import Role
+
 INDEX_PATH = Path(__file__).with_name("signlist.json")
+GLYPHS = re.compile("[\U00012000-\U0001254f]+")
 
 # Later versions of Unicode gave these sequences a code point of their own.
 _SEQUENCES = {"𒎌": "𒈨𒌍", "𒎙": "𒌋𒌋", "𒎎": "𒉌𒌓", "𒍴": "𒉌𒌓", "𒎏": "𒊩𒌆", "𒎐": "𒊩𒆪"}
@@ -76,6 +79,20 @@ def glyphs_of(reading: str) -> str | None:
     return glyphs_of(plain) if plain != key else None
 
 
+def written_glyphs(reading: str, stated: str) -> str:
+    """The glyphs that a corpus states for a reading; where it has only a placeholder, the list's or none."""
+    glyphs = canonical(stated)
+    return glyphs if GLYPHS.fullmatch(glyphs) else glyphs_of(reading) or ""
+
+
+def role_of(reading: str) -> Role:
+    """The role that a reading's spelling shows in ORACC style, outside braces."""
+    first = reading.lstrip("|ʾ")[:1]
+    if first.isdigit():
+        return "number"
+    return "logogram" if first.isupper() else "punctuation" if first in (":", "*") else "syllable"
+
+
 def is_listed(reading: str) -> bool:
     """Whether the reading names a sign at all, even one that Unicode lacks."""
     return glyphs_of(reading) is not None or reading.lower() in _index()["readings"]
@@ -113,9 +130,7 @@ def near_values(value: str, limit: int = 5) -> list[str]:
     """The known values spelt most like an unknown one, in the same case."""
     from rapidfuzz import fuzz, process
 
-    matches = process.extract(
-        value.lower(), _plain_values(), scorer=fuzz.ratio, limit=limit, score_cutoff=60
-    )
+    matches = process.extract(value.lower(), _plain_values(), scorer=fuzz.ratio, limit=limit, score_cutoff=60)
     return [match.upper() if value.isupper() else match for match, _, _ in matches]
 
 

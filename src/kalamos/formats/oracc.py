@@ -1,0 +1,221 @@
+"""Reads ORACC's corpus JSON. Each project's own conventions are kept."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import TypeVar
+from unicodedata import normalize
+
+import msgspec
+from msgspec import Struct, field
+
+from kalamos.document import Analysis, Document, Line, Sentence, Sign, Token, Word
+from kalamos.errors import KalamosError
+from kalamos.formats.oracc_signs import Grapheme, LineSigns
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+
+Decoded = TypeVar("Decoded")
+
+_FILE_TYPE = re.compile(r'\A\s*\{\s*"type"\s*:\s*"([^"]*)"')
+_META = {"designation": "title", "period": "period", "genre": "genre", "provenience": "place"}
+_NOT_LEMMATISED = ("", "u", "X", "L", "M")
+_nfc = partial(normalize, "NFC")
+
+
+class _Form(Struct, gc=False):
+    lang: str = ""
+    form: str = ""
+    gdl: tuple[Grapheme, ...] = ()
+    cf: str = ""
+    gw: str = ""
+    pos: str = ""
+    norm: str = ""
+    morph: str = ""
+
+
+class _Node(Struct, gc=False):
+    """A chunk (`c`), a word (`l`), a choice of lemmas (`ll`) or a break in the flow of words (`d`)."""
+
+    node: str = ""
+    type: str = ""
+    ref: str = ""
+    label: str = ""
+    frag: str = ""
+    form: _Form | None = field(name="f", default=None)
+    cdl: "tuple[_Node, ...]" = ()
+    choices: "tuple[_Node, ...]" = ()
+
+
+class _Text(Struct):
+    type: object = None
+    project: str = ""
+    textid: str = ""
+    cdl: tuple[_Node, ...] = ()
+
+
+class _Entry(Struct):
+    designation: object = None
+    period: object = None
+    genre: object = None
+    provenience: object = None
+
+
+class _Catalogue(Struct):
+    members: dict[str, _Entry] = {}
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    stated = _FILE_TYPE.match(file.head())
+    text = _decode(file, _Text) if not stated or stated[1] == "cdl" else _Text(stated[1])
+    if text.type == "cdl":
+        yield _document(text, file, options)
+    elif file.head().strip() and not (file.member and text.type):
+        # A project's glossaries and indexes are passed over, unless the user names one.
+        raise KalamosError("this is not an ORACC text; those are in a project's folder `corpusjson`")
+
+
+def _decode(file: InputFile, kind: type[Decoded]) -> Decoded:
+    text = file.text()
+    try:
+        return msgspec.json.decode(text if text.strip() else "{}", type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        line = text.encode()[: int(byte[1])].count(b"\n") + 1 if byte else None
+        raise KalamosError(f"this is not ORACC JSON: {error}", file.name, line) from None
+
+
+def _document(text: _Text, file: InputFile, options: Options) -> Document:
+    builder = _Builder()
+    builder.add(text.cdl)
+    document = builder.finish()
+    document.id = text.textid or file.stem
+    document.source = file.source("oracc")
+    if text.project:
+        document.meta["project"] = text.project
+    if entry := _catalogue(file, options).members.get(document.id):
+        values = {key: getattr(entry, name) for name, key in _META.items()}
+        document.meta |= {
+            key: _nfc(value) for key, value in values.items() if value and isinstance(value, str)
+        }
+    return document
+
+
+# A project's texts come one after another, and all share one large catalogue.
+_last_catalogue: dict[tuple[str, str], _Catalogue] = {}
+
+
+def _catalogue(text: InputFile, options: Options) -> _Catalogue:
+    file = text.neighbour("../catalogue.json") or text.neighbour("catalogue.json")
+    try:
+        if file is None:
+            return _Catalogue()
+        key = (file.name, file.head())
+        if (catalogue := _last_catalogue.get(key)) is None:
+            _last_catalogue.clear()
+            _last_catalogue[key] = _Catalogue()  # so that a faulty one is reported once
+            catalogue = _last_catalogue[key] = _decode(file, _Catalogue)
+        return catalogue
+    except KalamosError as fault:
+        options.notify(f"{fault}; its texts are read without period and genre")
+        return _Catalogue()
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self._lines: list[Line] = []
+        self._typed: list[list[str]] = []
+        self._sentences = [Sentence()]
+        self._signs = LineSigns()
+        self._last_ref = ""
+
+    def add(self, nodes: tuple[_Node, ...]) -> None:
+        for node in nodes:
+            if node.form:
+                self._add_word(node, node.form)
+            elif node.choices:
+                self._add_choices(node.choices)
+            elif node.cdl:
+                if node.type == "sentence":
+                    self._sentences.append(Sentence())
+                self.add(node.cdl)
+            elif node.type == "line-start":
+                self._start_line(node.label or None)
+            elif node.frag and self._lines:
+                self._typed[-1].append(node.frag)
+                if node.type == "excised":
+                    self._signs.add_excised(node.frag)
+                elif node.type == "punct":
+                    self._signs.add_punctuation(node.frag)
+
+    def finish(self) -> Document:
+        for line, typed in zip(self._lines, self._typed, strict=True):
+            line.text = _nfc(" ".join(typed))
+        sentences = [sentence for sentence in self._sentences if sentence.tokens]
+        document = Document(lines=self._lines, sentences=sentences)
+        _settle_languages(document)
+        return document
+
+    def _start_line(self, label: str | None) -> None:
+        self._signs = LineSigns()
+        self._lines.append(Line(label=label, signs=self._signs.signs))
+        self._typed.append([])
+
+    def _add_word(self, node: _Node, form: _Form) -> None:
+        if not self._lines:
+            self._start_line(None)
+        sentence = self._sentences[-1]
+        # A logogram that stands for several words is repeated for each, under one reference.
+        if not (node.ref and node.ref == self._last_ref and sentence.tokens):
+            start = len(self._signs.signs)
+            self._signs.add_word(form.gdl)
+            stop = len(self._signs.signs)
+            span = (start, stop) if stop > start else None
+            sentence.tokens.append(Token(_nfc(form.form), line=len(self._lines) - 1, signs=span))
+            self._typed[-1].append(node.frag or form.form)
+        self._last_ref = node.ref
+        token = sentence.tokens[-1]
+        if form.norm:
+            token.normal = _nfc(f"{token.normal} {form.norm}" if token.normal else form.norm)
+        word = Word(token.text, len(sentence.tokens) - 1, language=form.lang.partition("-")[0] or None)
+        if form.pos not in _NOT_LEMMATISED:
+            word.lemma, word.pos, word.gloss = _nfc(form.cf) or None, form.pos, _nfc(form.gw) or None
+            word.tag = _nfc(form.morph) or None
+        sentence.words.append(word)
+
+    def _add_choices(self, choices: tuple[_Node, ...]) -> None:
+        """The editor left several lemmas open, so none is the word's."""
+        forms = [choice.form for choice in choices if choice.form]
+        if forms:
+            self._add_word(choices[0], _Form(forms[0].lang, forms[0].form, forms[0].gdl))
+            word = self._sentences[-1].words[-1]
+            word.analyses = [
+                Analysis(str(number), _nfc(form.cf), form.pos, _nfc(form.gw) or None)
+                for number, form in enumerate(forms, 1)
+            ]
+            word.chosen = [analysis.key for analysis in word.analyses]
+
+
+def _settle_languages(document: Document) -> None:
+    """The commonest language is the document's; lines, words and signs state theirs where it differs."""
+    words = [(word, s.tokens[word.token or 0]) for s in document.sentences for word in s.words]
+    counts = Counter(word.language for word, _ in words if word.language)
+    document.language = counts.most_common(1)[0][0] if counts else None
+    if len(counts) > 1:
+        of_line: dict[int | None, set[str | None]] = {}
+        for word, token in words:
+            of_line.setdefault(token.line, set()).add(word.language)
+        for word, token in words:
+            line = document.lines[token.line or 0]
+            if word.language == document.language:
+                continue
+            if len(of_line[token.line]) == 1:
+                line.language = word.language
+            elif token.signs and line.signs:
+                for sign in line.signs[slice(*token.signs)]:
+                    if isinstance(sign, Sign):
+                        sign.language = word.language
+    for word, _ in words:
+        if word.language == document.language:
+            word.language = None

@@ -1,0 +1,110 @@
+"""Sign tags, the format of Gordin et al.: `glyph<TAB>tag` on each row, and a blank row after each line.
+
+A tag is a reading, then `(n)` for each part of a reading that spans several glyphs, then its separator.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from kalamos.document import Document, Gap, Line, Role, Sign
+from kalamos.errors import KalamosError
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+from kalamos.writing.cuneiform.signlist import role_of, written_glyphs
+
+_LINES_PER_DOCUMENT = 1000  # the format has no texts, and documents must stream
+_TAG = re.compile(r"(?:\{(\+?)(.+)\}|(:\.|\.\.\.|.+?))(?:\((\d{1,3})\))?([-.+:/]?)")
+_NO_READING = "?"
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    lines: list[Line] = []
+    for rows in _blocks(file):
+        try:
+            lines.append(_line(rows))
+        except KalamosError as fault:
+            fault.file = file.name
+            options.report(fault)
+        if len(lines) == _LINES_PER_DOCUMENT:
+            yield Document(file.stem, lines=lines, source=file.source("sign-tags"))
+            lines = []
+    if lines:
+        yield Document(file.stem, lines=lines, source=file.source("sign-tags"))
+
+
+def _blocks(file: InputFile) -> Iterator[list[tuple[int, list[str]]]]:
+    rows: list[tuple[int, list[str]]] = []
+    for number, text in enumerate(file.lines(), 1):
+        if cells := text.split():
+            rows.append((number, cells))
+        elif rows:
+            yield rows
+            rows = []
+    if rows:
+        yield rows
+
+
+def _line(rows: list[tuple[int, list[str]]]) -> Line:
+    signs: list[Sign | Gap] = []
+    last_part = -1
+    for number, cells in rows:
+        if len(cells) != 2:
+            raise KalamosError("a row of sign tags is a glyph, a tab and a tag", line=number)
+        glyph, reading, role, part, after = _parse(*cells)
+        last = signs[-1] if signs else None
+        if part and not (part == last_part + 1 and isinstance(last, Sign) and last.reading == reading):
+            raise KalamosError(f"'{cells[1]}' does not follow the part before it", line=number)
+        last_part = -1 if part is None else part
+        if part and isinstance(last, Sign):
+            last.glyph += glyph
+            last.after = after
+        elif reading in ("x", "X", "..."):
+            signs.append(Gap(None if reading == "..." else 1, after))
+        else:
+            signs.append(Sign(glyph, reading, role, after))
+    return Line(signs=signs, number=rows[0][0])
+
+
+@lru_cache(maxsize=1 << 14)
+def _parse(glyph: str, tag: str) -> tuple[str, str | None, Role | None, int | None, str | None]:
+    match = _TAG.fullmatch(unicodedata.normalize("NFC", tag))
+    assert match  # any text is a reading
+    phonetic, braced, plain, part, separator = match.groups()
+    reading, index = braced or plain, int(part) if part else None
+    if reading == _NO_READING:
+        return written_glyphs("", glyph), None, None, index, separator or None
+    role = ("complement" if phonetic else "determinative") if braced else role_of(reading)
+    return written_glyphs(reading, glyph), reading, role, index, separator or " "
+
+
+def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
+    unheld = set()
+    for document in documents:
+        rows = []
+        for line in document.lines:
+            for sign in line.signs or ():
+                if sign.guesses:
+                    unheld.add("which tags are a model's, so do not train on this output")
+                if sign.state != "preserved":
+                    unheld.add("damage or an editor's brackets")
+                if sign.state != "omitted":
+                    rows.append(_rows(sign))
+            rows.append("\n")
+        yield "".join(rows)
+    for what in sorted(unheld):
+        options.notify(f"sign-tags cannot show {what}")
+
+
+def _rows(sign: Sign | Gap) -> str:
+    separator = (sign.after or "").strip() if sign.after != "" else "-"
+    if isinstance(sign, Gap):
+        tags = ["..."] if sign.length is None else ["x"] * sign.length
+        return "".join(f"x\t{tag}{separator}\n" for tag in tags)
+    tag = sign.reading or _NO_READING
+    if sign.role in ("determinative", "complement"):
+        tag = f"{{+{tag}}}" if sign.role == "complement" else f"{{{tag}}}"
+    if len(sign.glyph) < 2:
+        return f"{sign.glyph or 'x'}\t{tag}{separator}\n"
+    return "".join(f"{glyph}\t{tag}({part}){separator}\n" for part, glyph in enumerate(sign.glyph))
