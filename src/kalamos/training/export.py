@@ -1,0 +1,86 @@
+"""Turns a trained network into ONNX, with int8 weights if asked."""
+
+import io
+import logging
+import tempfile
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import onnx
+import torch
+from onnx import numpy_helper
+from torch import Tensor, nn
+
+from kalamos.models.session import Session
+from kalamos.training.weights import record_weights
+
+
+def export(
+    network: nn.Module,
+    inputs: Mapping[str, Tensor],
+    dynamic_axes: Mapping[str, Sequence[int]],
+    output_names: Sequence[str],
+    int8: bool = True,
+    fixed_ranges: bool = False,
+) -> bytes:
+    """Export `network.forward`, whose arguments are `inputs` in order.
+
+    With `fixed_ranges`, int8 activations keep the ranges that they have on `inputs`, which must then be a
+    large real batch. A text's result then never depends on what it is batched with.
+    """
+    buffer = io.BytesIO()
+    with warnings.catch_warnings(), torch.no_grad():
+        warnings.simplefilter("ignore")
+        # The tracing exporter writes a recurrent layer as one operator, for any length.
+        torch.onnx.export(
+            network.eval(),
+            tuple(inputs.values()),
+            buffer,  # type: ignore[arg-type]
+            input_names=list(inputs),
+            output_names=list(output_names),
+            dynamic_axes={name: list(axes) for name, axes in dynamic_axes.items()},
+            opset_version=20,
+            dynamo=False,
+        )
+    graph = onnx.load_from_string(buffer.getvalue())
+    if int8:
+        graph = _quantised(graph)
+        if fixed_ranges:
+            _fix_ranges(graph, inputs)
+    for node in graph.graph.node:
+        node.doc_string = ""  # holds the paths of this machine
+    record_weights(network, graph)
+    serialised: bytes = graph.SerializeToString()
+    return serialised
+
+
+def _quantised(graph: onnx.ModelProto) -> onnx.ModelProto:
+    from onnxruntime.quantization import quantize_dynamic
+
+    logging.disable(logging.WARNING)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            plain, small = Path(folder, "plain.onnx"), Path(folder, "small.onnx")
+            onnx.save(graph, plain)
+            # Seven-bit weights: with eight, sums overflow on x86 processors that lack VNNI.
+            quantize_dynamic(plain, small, ["MatMul", "LSTM", "Gather"], per_channel=True, reduce_range=True)
+            return onnx.load(small)
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _fix_ranges(graph: onnx.ModelProto, inputs: Mapping[str, Tensor]) -> None:
+    nodes = [node for node in graph.graph.node if node.op_type == "DynamicQuantizeLinear"]
+    names = [name for node in nodes for name in node.output[1:]]
+    probe = onnx.ModelProto()
+    probe.CopyFrom(graph)
+    del probe.graph.output[:]
+    probe.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
+    used = {entry.name: inputs[entry.name].numpy() for entry in graph.graph.input}
+    ranges = Session(probe.SerializeToString()).run(**used)
+    graph.graph.initializer.extend(map(numpy_helper.from_array, ranges, names))
+    for node in nodes:
+        node.op_type = "QuantizeLinear"
+        node.input.extend(node.output[1:])
+        del node.output[1:]
