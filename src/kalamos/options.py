@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from kalamos.errors import KalamosError, raise_fault
 
@@ -34,3 +34,12 @@ class Options(Struct, frozen=True, kw_only=True):
 
     style: Style | None = None  # None keeps what was typed, and writes new readings in ORACC style
     colour: bool = False
+
+    def __post_init__(self) -> None:
+        if self.top < 1 or self.longest_break < 1:
+            raise KalamosError("`top` and `longest_break` must be at least 1")
+        if self.style not in (None, *get_args(Style)):
+            raise KalamosError(f"unknown style '{self.style}'; the styles are {', '.join(get_args(Style))}")
+
+    def replace(self, **changes: Any) -> "Options":
+        return structs.replace(self, **changes)

@@ -9,7 +9,7 @@ from kalamos.formats.sources import InputFile, input_files
 from kalamos.formats.table import reader, recognise, writer
 from kalamos.options import Options
 
-__all__ = ["InputFile", "parse", "read", "read_file", "render"]
+__all__ = ["InputFile", "parse", "parse_one", "read", "read_all", "read_file", "render"]
 
 _DEFAULTS = Options()
 
@@ -24,6 +24,14 @@ def read(
         yield from read_file(file, format, options, plain)
 
 
+def read_all(
+    items: Iterable[str | Path | Document], format: str | None, options: Options, plain: str
+) -> Iterator[Document]:
+    """Like `read`, for paths mixed with documents."""
+    for item in items:
+        yield from [item] if isinstance(item, Document) else read([item], format, options, plain)
+
+
 def read_file(
     file: InputFile, format: str | None = None, options: Options = _DEFAULTS, plain: str = "text"
 ) -> Iterator[Document]:
@@ -36,6 +44,22 @@ def read_file(
 
 def parse(text: str, format: str | None = None, options: Options = _DEFAULTS) -> list[Document]:
     return list(read_file(InputFile.from_text(text), format, options))
+
+
+def parse_one(text: str, options: Options = _DEFAULTS) -> Document:
+    """Read a string as one document, however long."""
+    file = InputFile.from_text(text)
+    format = recognise(file)
+    if format == "text":
+        from kalamos.formats.text import document_of
+
+        return document_of(file, list(file.lines()))
+    documents = list(read_file(file, format, options))
+    if len(documents) > 1:
+        raise KalamosError(
+            f"the string holds {len(documents)} texts; read them from a file with `kalamos.read`"
+        )
+    return documents[0] if documents else Document()
 
 
 def render(documents: Iterable[Document], format: str, options: Options = _DEFAULTS) -> str:

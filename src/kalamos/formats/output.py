@@ -37,6 +37,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             draft.unlink()
 
 
+def _is_written_back(document: Document, format: str) -> bool:
+    source = document.source
+    # Plain cuneiform text is written anew, line by line.
+    is_rewritten = format == "text" and any(line.signs for line in document.lines)
+    return bool(source and source.format == format and source.text and not is_rewritten)
+
+
 def encode(documents: Iterable[Document], format: str, options: Options) -> Iterator[bytes]:
     """Write in UTF-8, or in the source's own encoding when an edition goes back into its own format."""
     write = writer(format)
@@ -44,7 +51,7 @@ def encode(documents: Iterable[Document], format: str, options: Options) -> Iter
     first = list(islice(documents, 1))
     source = first[0].source if first else None
     encoding = "utf-8"
-    if source and source.format == format and source.text:
+    if source and _is_written_back(first[0], format) and not options.colour:
         encoding = source.encoding
         if source.bom:
             yield "\ufeff".encode(encoding)

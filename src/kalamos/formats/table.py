@@ -85,6 +85,20 @@ def format_of_suffix(path: str | PurePath) -> str | None:
     return next((name for name, entry in FORMATS.items() if suffix in entry.suffixes), None)
 
 
+def output_format(task: str, default: str, document: Document | None, path: PurePath | None = None) -> str:
+    """By the output's suffix; else the input's own format if it can hold the result; else the default."""
+    own = document.source.format if document and document.source else ""
+    kept = own if own in FORMATS and (task in FORMATS[own].holds or task == "convert") else None
+    if kept and not hasattr(import_module(f"kalamos.formats.{FORMATS[kept].module}"), "write"):
+        kept = None
+    suffix = path.suffix.lower() if path else ""
+    if kept and suffix in FORMATS[kept].suffixes:
+        return kept
+    if suffix == ".xml" and task not in ("tag", "parse") and not (document and document.meta.get("scheme")):
+        return "tei"
+    return (path and format_of_suffix(path)) or kept or default
+
+
 def recognise(file: InputFile, plain: str = "text") -> str:
     """Name a file's format by its start, or else its suffix. `plain` is for a file that shows none."""
     head = file.head()

@@ -1,6 +1,6 @@
 """The model folder, and the runtime for its networks."""
 
-from kalamos.models.catalogue import open_model, serves, shipped_model, shipped_models
+from kalamos.models.catalogue import open_model, serves, shipped_languages, shipped_model, shipped_models
 from kalamos.models.folder import Model, check_destination, pack_arrays, save_model
 from kalamos.models.manifest import Credit, Manifest
 
@@ -13,6 +13,7 @@ __all__ = [
     "pack_arrays",
     "save_model",
     "serves",
+    "shipped_languages",
     "shipped_model",
     "shipped_models",
 ]

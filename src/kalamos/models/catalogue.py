@@ -32,6 +32,10 @@ def serves(model: Model, task: str, engine: str | None = None) -> bool:
     return task in (manifest.task, *manifest.other_tasks) and engine in engines
 
 
+def shipped_languages(task: str, engine: str | None = None) -> list[str]:
+    return sorted({model.manifest.language for model in shipped_models() if serves(model, task, engine)})
+
+
 def shipped_model(task: str, language: str | None, engine: str | None = None) -> Model:
     """The shipped model for a task. The language may be left out where there is only one."""
     models = [model for model in shipped_models() if serves(model, task, engine)]
@@ -41,7 +45,7 @@ def shipped_model(task: str, language: str | None, engine: str | None = None) ->
             f"no shipped model serves `{task}{option}`; make one with "
             f"`kalamos train {task} DATA{option} -o FOLDER`, and name it with --model"
         )
-    languages = sorted({model.manifest.language for model in models})
+    languages = shipped_languages(task, engine)
     if language is None and len(languages) == 1:
         return models[0]
     for model in models:

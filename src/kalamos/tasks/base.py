@@ -32,8 +32,8 @@ class Evaluation(NamedTuple):
     hide: Callable[[Document], list[Document]]
     # Takes the model under test, to tell seen from unseen; None when a file of predictions is scored.
     scorer: Callable[[Model | None], Scorer]
-    # Sets the filled scorers of several systems side by side: significance, intervals.
-    compare: Callable[[Mapping[str, Any]], Scores] | None = None
+    # Sets the filled scorers of several systems side by side, and gives more figures for each by its name.
+    compare: Callable[[Mapping[str, Any]], Mapping[str, Scores]] | None = None
     plain_format: str = "text"  # how to read gold and training files that show no format
 
 

@@ -58,14 +58,13 @@ class Job:
         """Read and prepare `self.data` or `self.dev`."""
         task = find_task(self.task)
         plain = evaluation_of(task).plain_format
-        for item in data:
-            read = (
-                [item]
-                if isinstance(item, Document)
-                else formats.read([item], self.format, self.options, plain)
-            )
-            for document in read:
+        for document in formats.read_all(data, self.format, self.options, plain):
+            try:
                 task.prepare(document, self.options)
+            except KalamosError as fault:
+                fault.file = fault.file or document.origin
+                self.options.report(fault)
+            else:
                 yield document
 
     def settings(self, defaults: Settings) -> Settings:

@@ -1,0 +1,132 @@
+"""The commands that take text in and give text out: one for each task, and `convert`."""
+
+import inspect
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from kalamos import api, formats
+from kalamos.cli import parameters as p
+from kalamos.cli.messages import Messages, with_progress
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.formats.output import encode, replacing
+from kalamos.formats.table import output_format, writer
+from kalamos.options import Options
+
+_PARAMETERS: dict[str, tuple[Any, Any]] = {
+    "inputs": (p.Inputs, None),
+    "text": (p.Text, None),
+    "source_format": (p.From, None),
+    "to": (p.To, None),
+    "output": (p.Output, None),
+    "encoding": (p.Encoding, None),
+    "lang": (p.Lang, None),
+    "model": (p.ModelName, None),
+    "engine": (p.EngineName, None),
+    "top": (p.Top, 1),
+    "overwrite": (p.Overwrite, False),
+    "style": (p.Style, None),
+    "ignore_spaces": (p.IgnoreSpaces, False),
+    "period": (p.Period, None),
+    "genre": (p.Genre, None),
+    "free_readings": (p.FreeReadings, False),
+    "longest_break": (p.LongestBreak, Options().longest_break),
+    "lexicon": (p.Lexicon, None),
+    "normalize": (p.Normalize, False),
+    "original": (p.Original, False),
+}
+_SHARED = ("inputs", "text", "source_format", "to", "output", "encoding", "lang")
+_MODEL = ("model", "engine", "top", "overwrite")
+_CUNEIFORM = ("style", "ignore_spaces", "period", "genre")
+_COMMANDS = {
+    "transliterate": (*_MODEL, *_CUNEIFORM, "free_readings"),
+    "cuneify": (),
+    "segment": (*_MODEL, "ignore_spaces"),
+    "restore": (*_MODEL, *_CUNEIFORM, "longest_break"),
+    "tag": (*_MODEL, *_CUNEIFORM, "lexicon", "normalize", "original"),
+    "parse": (*_MODEL, "normalize", "original"),
+    "normalize": (*_MODEL, "lexicon", "original"),
+    "convert": ("style", "original"),
+}
+
+
+def register(app: typer.Typer) -> None:
+    for name, own in _COMMANDS.items():
+
+        def command(_task: str = name, **given: Any) -> None:
+            _run(_task, **given)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            inspect.Parameter(key, keyword, annotation=_PARAMETERS[key][0], default=_PARAMETERS[key][1])
+            for key in (*_SHARED, *own)
+        )
+        summary = "Write a text in another format." if name == "convert" else getattr(api, name).__doc__
+        app.command(name, help=summary.splitlines()[0])(command)
+
+
+def _run(
+    task: str,
+    inputs: list[str] | None,
+    text: str | None,
+    source_format: str | None,
+    to: str | None,
+    output: Path | None,
+    model: str | None = None,
+    engine: str | None = None,
+    **settings: Any,
+) -> None:
+    if to:
+        writer(to)
+    check_output(output, [*(inputs or []), settings.get("lexicon")])
+    with Messages() as messages:
+        settings |= messages.hooks
+        settings["colour"] = output is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        options = Options(**settings)
+        documents = read_inputs(inputs, text, source_format, options)
+        if task == "convert":
+            from kalamos.tasks.convert import converted
+
+            documents, default = converted(documents, to, options), "text"
+        else:
+            pipeline = api.load(model, task, engine, **settings)
+            documents, default = pipeline.pipe(documents), pipeline.task.default_format
+        if inputs and not (output is None and sys.stdout.isatty()):
+            documents = with_progress(documents, "texts")
+        first = list(islice(documents, 1))
+        if not first and messages.faults:
+            return  # an earlier output is worth more than an empty one
+        to = to or output_format(task, default, next(iter(first), None), output)
+        pieces = encode(chain(first, documents), to, options) if first or output else iter(())
+        if output:
+            with replacing(output) as file:
+                file.writelines(pieces)
+        else:
+            sys.stdout.buffer.writelines(pieces)
+            sys.stdout.buffer.flush()
+
+
+def read_inputs(
+    inputs: Sequence[str] | None, text: str | None, format: str | None, options: Options
+) -> Iterator[Document]:
+    if text is None:
+        return formats.read(inputs or ["-"], format, options)
+    if inputs:
+        raise KalamosError("give either --text or input files, not both")
+    file = formats.InputFile.from_text(text if text.endswith("\n") or not text else f"{text}\n")
+    return formats.read_file(file, format, options)
+
+
+def check_output(output: Path | None, inputs: Sequence[str | Path | None]) -> None:
+    """Refuse an output that is an input, or a file in an input folder."""
+    if output is None or not output.is_file():
+        return
+    for path in (Path(given) for given in inputs if given):
+        if path.exists() and (output.samefile(path) or output.resolve().is_relative_to(path.resolve())):
+            raise KalamosError("the output would overwrite an input; name another file", str(output))

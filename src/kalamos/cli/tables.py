@@ -1,0 +1,75 @@
+"""Tables for the terminal."""
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from kalamos.models import Model
+from kalamos.tasks.base import Scores
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+    columns = (Column(name, overflow="fold") for name in header)
+    table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    # Texts hold square brackets and colons, which are not markup here.
+    width = None if sys.stdout.isatty() else 200
+    Console(markup=False, emoji=False, highlight=False, width=width).print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}" if value == round(value, 2) else f"{value:.3g}"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_cell, value))
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_cell(item)}" for key, item in value.items())
+    return "" if value is None else str(value)
+
+
+def show_scores(reports: Sequence[Scores]) -> None:
+    names = [report["system"] for report in reports]
+    figures = dict.fromkeys(key for report in reports for key, value in report.items() if _is_figure(value))
+    del figures["system"]
+    show_table(["", *names], ([key, *(report.get(key) for report in reports)] for key in figures))
+    for name, report in zip(names, reports, strict=True):
+        prefix = f"{name}: " if len(reports) > 1 else ""
+        for kind, groups in report.get("by", {}).items():
+            _show_part(f"{prefix}by {kind}", groups)
+        for key, value in report.items():
+            if key != "by" and not _is_figure(value):
+                _show_part(f"{prefix}{key}", value)
+
+
+def _is_figure(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return all(isinstance(item, int | float) for item in value)
+    return not isinstance(value, dict)
+
+
+def _show_part(title: str, part: Mapping[str, Any] | Sequence[Any]) -> None:
+    rows = part if isinstance(part, Mapping) else dict(enumerate(part, 1))
+    if not rows:
+        return
+    columns = list(dict.fromkeys(key for row in rows.values() if isinstance(row, dict) for key in row))
+    if 0 < len(columns) <= 12 and all(isinstance(row, dict) for row in rows.values()):
+        show_table([title, *columns], ([name, *map(row.get, columns)] for name, row in rows.items()))
+    else:
+        show_table([title, ""], rows.items())
+
+
+def show_models(models: Iterable[Model]) -> None:
+    rows = []
+    for model in models:
+        manifest = model.manifest
+        size = sum(path.stat().st_size for path in model.folder.iterdir()) / 1e6
+        tasks = [manifest.task, *manifest.other_tasks]
+        rows.append(
+            [model.name, tasks, manifest.engine, f"{size:.1f}", manifest.description, manifest.scores]
+        )
+    show_table(["model", "tasks", "engine", "MB", "about", "scores"], rows)

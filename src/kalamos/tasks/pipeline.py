@@ -1,0 +1,110 @@
+"""Runs a task over documents: picks each one's model, runs the tasks it needs, and batches."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from kalamos import formats
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.models import Model, serves, shipped_languages, shipped_model
+from kalamos.options import Options
+from kalamos.tasks.base import Engine, batched, check_engine, find_task, resolve, start_engine
+
+
+@lru_cache(maxsize=12)
+def _started(task: str, model: Model | None, engine: str | None) -> Engine:
+    found = find_task(task)
+    if model:
+        return start_engine(found, model, engine)
+    started: Engine = resolve(next(iter(found.engines.values())))()
+    return started
+
+
+class Pipeline:
+    """A task with its settings. With no `model`, each document gets the shipped one for its language."""
+
+    def __init__(
+        self, task: str, model: Model | None = None, engine: str | None = None, options: Options | None = None
+    ) -> None:
+        self.task = find_task(task)
+        self.model = model
+        self.engine = engine
+        self.options = options or Options()
+        check_engine(self.task, engine)
+        if model:
+            self._check(model)
+        elif self.task.needs_model and (self.options.lang or engine):
+            self._check_shipped()
+
+    def __call__(self, text: str | Document) -> Document:
+        """Annotate a string, or a document in place."""
+        document = formats.parse_one(text, self.options) if isinstance(text, str) else text
+        self.task.prepare(document, self.options)
+        self.annotate([document])
+        return document
+
+    def pipe(self, documents: Iterable[str | Document]) -> Iterator[Document]:
+        """Annotate a stream in batches. A faulty document goes to `options.report`."""
+        for batch in batched(self.prepared(documents)):
+            self.annotate(batch)
+            yield from batch
+
+    def prepared(self, documents: Iterable[str | Document]) -> Iterator[Document]:
+        for text in documents:
+            document = formats.parse_one(text, self.options) if isinstance(text, str) else text
+            try:
+                self.task.prepare(document, self.options)
+                if has_text(document):
+                    self.model_for(document)
+            except KalamosError as fault:
+                fault.file = fault.file or document.origin
+                self.options.report(fault)
+            else:
+                yield document
+
+    def annotate(self, documents: Sequence[Document]) -> None:
+        """Annotate prepared documents."""
+        by_model: dict[Model | None, list[Document]] = defaultdict(list)
+        needed: dict[str, list[Document]] = defaultdict(list)
+        for document in filter(has_text, documents):
+            model = self.model_for(document)
+            by_model[model].append(document)
+            if model:
+                document.language = self.options.lang or document.language or model.manifest.language
+            for task in self.task.needs(document, self.options):
+                needed[task].append(document)
+        for task, waiting in needed.items():
+            # `--overwrite` is about this task's fields, not those that it builds on.
+            earlier = Pipeline(task, options=self.options.replace(overwrite=False))
+            for document in waiting:
+                earlier.task.prepare(document, earlier.options)
+            earlier.annotate(waiting)
+        for model, group in by_model.items():
+            _started(self.task.name, model, self.engine).annotate(group, self.options)
+
+    def model_for(self, document: Document) -> Model | None:
+        if self.model or not self.task.needs_model:
+            return self.model
+        language = self.options.lang or document.language or self.task.language_of(document)
+        return shipped_model(self.task.name, language, self.engine)
+
+    def _check_shipped(self) -> None:
+        languages = shipped_languages(self.task.name, self.engine)
+        shipped_model(self.task.name, self.options.lang or min(languages, default=None), self.engine)
+
+    def _check(self, model: Model) -> None:
+        manifest = model.manifest
+        if not serves(model, self.task.name):
+            raise KalamosError(f"the model '{model.name}' is for `{manifest.task}`, not `{self.task.name}`")
+        if not serves(model, self.task.name, self.engine):
+            engines = ", ".join((manifest.engine, *manifest.other_engines))
+            raise KalamosError(f"the model '{model.name}' has no engine '{self.engine}'; it has {engines}")
+        if self.options.lang not in (None, manifest.language):
+            raise KalamosError(
+                f"the model '{model.name}' is for '{manifest.language}', not '{self.options.lang}'"
+            )
+
+
+def has_text(document: Document) -> bool:
+    return bool(document.sentences) or any(line.signs or line.text.strip() for line in document.lines)
