@@ -1,0 +1,160 @@
+"""AGDT XML, as Arethusa, Perseus, Pedalion and PapyGreek write it."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from kalamos.document import Document, Sentence, Token, Word
+from kalamos.errors import KalamosError
+from kalamos.formats import xml
+from kalamos.formats.agdt_names import LAYERS, MARKS, MODEL, TOKEN_PREFIX, Layer, key_of
+from kalamos.formats.agdt_writer import write
+from kalamos.formats.guess_marks import read_marks
+from kalamos.formats.sources import InputFile
+from kalamos.formats.treebank import link_heads, usual_spacing
+from kalamos.options import Options
+from kalamos.writing.greek.sentences import DELETED, is_greek
+
+__all__ = ["read", "write"]
+
+_ELLIPSIS = re.compile(r"\[\d+\]")
+# What annotation tools write where nothing is annotated yet.
+_PLACEHOLDERS = frozenset(("_", "---------", "_________", "nil", "UNDEFINED"))
+_TOKEN_ATTRIBUTES = frozenset(("token", "token_words", "space_after", "original", "normal"))
+_RARE_FIELDS = frozenset(("upos", "feats", "lang"))
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    text = file.text()
+    if not text.strip():
+        return
+    root = xml.parse(text, file.name)
+    if xml.local_name(root) != "treebank":
+        cause = f"this is not an AGDT treebank: its root is <{xml.local_name(root)}>"
+        raise KalamosError(cause, file.name, root.sourceline)
+    document = Document(file.stem, meta=_meta(root, options), source=file.source("agdt", text))
+    document.language = xml.language_code(root.get(xml.XML_LANG, "")) or None
+    layer = LAYERS[document.meta.get("layer")]
+    positions = xml.Positions(text, root)
+    for element in root.iter("{*}sentence"):
+        sentence, faults = _sentence(element, layer, positions, document.language)
+        document.sentences.append(sentence)
+        if faults:
+            cause = f"sentence {sentence.id}: {'; '.join(faults)}"
+            options.notify(str(KalamosError(cause, file.name, element.sourceline)))
+    if document.language is None and is_greek(document):
+        document.language = "grc"
+    yield document
+
+
+def _meta(root: xml.Element, options: Options) -> dict[str, str]:
+    meta = {"scheme": root.get("scheme", "harrington" if root.get("format") == "jmhgreek" else "agdt")}
+    word = next(root.iter("{*}word"), None)
+    if word is not None and "form_reg" in word.attrib:
+        meta["layer"] = "original" if options.original else "regularised"
+    if (about := root.find("document_meta")) is not None:
+        years = filter(None, (about.get("date_not_before"), about.get("date_not_after")))
+        meta |= {"place": about.get("place_name", ""), "date": " to ".join(dict.fromkeys(years))}
+    if (kind := root.find("hand_meta/text_type")) is not None:
+        meta["genre"] = kind.get("category", "").lower()
+    return {key: value for key, value in meta.items() if value}
+
+
+def _attributes(element: xml.Element) -> dict[str, str]:
+    return dict(element.items())  # type: ignore[arg-type]
+
+
+def _extra(attributes: Mapping[str, str]) -> dict[str, str] | None:
+    return {key_of(name): value for name, value in attributes.items()} or None
+
+
+def _sentence(
+    element: xml.Element, layer: Layer, positions: xml.Positions, language: str | None
+) -> tuple[Sentence, list[str]]:
+    attributes = _attributes(element)
+    id = attributes.pop("id", None)
+    sentence = Sentence(id=attributes.pop("sent_id", id), span=positions.outer(element))
+    sentence.extra = _extra(attributes)
+    tokens, words = sentence.tokens, sentence.words
+    ids, heads, leftovers = [], [], []
+    spacings: list[str | None] = []
+    words_to_come = 0
+    for number, node in enumerate(element.iter("{*}word"), 1):
+        found = _attributes(node)
+        id, form = found.pop("id", ""), found.pop(layer.form, "")
+        token: int | None = None
+        if found.get("artificial") or (form[:1] == "[" and _ELLIPSIS.fullmatch(form)):
+            pass
+        elif words_to_come > 0:
+            token, words_to_come = len(tokens) - 1, words_to_come - 1
+        else:
+            token = len(tokens)
+            spacings.append(found.get("space_after"))
+            size = found.get("token_words", "")
+            words_to_come = int(size) - 1 if size.isdecimal() else 0
+            tokens.append(_token(form, found, layer))
+            if found.get(DELETED) == "yes":
+                tokens[-1].extra, tokens[-1].span = {DELETED: "yes"}, positions.outer(node)
+                continue
+        words.append(_word(form, token, found, layer, language))
+        words[-1].span = positions.outer(node)
+        if id != str(number):
+            found["id"] = id
+        ids.append(id)
+        heads.append(found.pop(layer.head, "").strip())
+        leftovers.append(found)
+    for before, following, spacing in zip(
+        tokens, [*(t.text for t in tokens[1:]), ""], spacings, strict=False
+    ):
+        before.after = usual_spacing(following) if spacing is None else "" if spacing == "no" else " "
+    if set(heads) <= {"0", ""} and not any(word.relation for word in words):
+        # A tokenised text that nobody has annotated hangs every word on the root.
+        for found, head in zip(leftovers, heads, strict=True):
+            found.update({"head": head} if head else {})
+        heads = [""] * len(words)
+    place_of, faults = link_heads(words, ids, heads)
+    for word, found in zip(words, leftovers, strict=True):
+        if layer.mark(MODEL) in found:
+            keys = {field: layer.mark(key) for field, key in MARKS.items()}
+            read_marks(word, found, keys, layer.mark(MODEL), lambda id: str(place_of.get(id)))
+        if found:
+            word.extra = {**(_extra(found) or {}), **(word.extra or {})}
+    return sentence, faults
+
+
+def _token(form: str, found: dict[str, str], layer: Layer) -> Token:
+    token = Token(form)
+    if layer.other_field and (other := found.pop(layer.other_form, form)) != form:
+        setattr(token, layer.other_field, other)
+    if not _TOKEN_ATTRIBUTES.isdisjoint(found):
+        token.text = found.pop("token", form)
+        token.original = found.pop("original", token.original)
+        token.normal = found.pop("normal", token.normal)
+        found.pop("token_words", None)
+        found.pop("space_after", None)
+        own = [name for name in found if name.startswith(TOKEN_PREFIX)]
+        token.extra = _extra({name.removeprefix(TOKEN_PREFIX): found.pop(name) for name in own})
+    return token
+
+
+def _word(form: str, token: int | None, found: dict[str, str], layer: Layer, language: str | None) -> Word:
+    word = Word(form, token, gloss=found.pop("gloss", None) or None)
+    lemma, tag, relation = found.pop(layer.lemma, ""), found.pop(layer.tag, ""), found.pop(layer.relation, "")
+    if lemma == "_":
+        found["lemma"] = lemma
+    else:
+        word.lemma = lemma or None
+    if tag in _PLACEHOLDERS:
+        found["postag"] = tag
+    elif found.get("postag_from_upos") == tag:
+        del found["postag_from_upos"]
+    else:
+        word.tag = tag or None
+    if relation in _PLACEHOLDERS:
+        found["relation"] = relation
+    else:
+        word.relation = relation or None
+    if not _RARE_FIELDS.isdisjoint(found):
+        word.pos, word.features = found.pop("upos", None), found.pop("feats", None)
+        if (own := xml.language_code(found.get("lang", ""))) not in ("", language):
+            word.language = own
+    return word

@@ -1,0 +1,66 @@
+"""The attribute names of AGDT XML, for its reader and its writer."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from kalamos.formats.xml import XML_NAMESPACE
+
+MODEL = "machine"
+MARKS = {
+    "lemma": "machine_lemma",
+    "tag": "machine_postag",
+    "head": "machine_head",
+    "relation": "machine_relation",
+    "pos": "machine_upos",
+    "features": "machine_feats",
+    "gloss": "machine_gloss",
+    "form": "machine_form",
+}
+TOKEN_PREFIX = "token."
+
+_NOT_IN_A_NAME = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]|_(?=x[0-9A-F]{4,6}_)|^x(?=ml)")
+_ESCAPED = re.compile(r"_x([0-9A-F]{4}|0?[1-9A-F][0-9A-F]{4})_")
+
+
+class Layer(NamedTuple):
+    """PapyGreek annotates each word twice: as the scribe spelt it, and as its editor does."""
+
+    form: str
+    lemma: str
+    tag: str
+    relation: str
+    head: str
+    suffix: str = ""
+    other_form: str = ""
+    other_suffix: str = ""
+    other_field: str = ""  # the field of Token that takes the other layer's form
+
+    def mark(self, name: str) -> str:
+        return name + self.suffix
+
+
+def _layer(form: str, suffix: str, *other: str) -> Layer:
+    return Layer(
+        form, f"lemma{suffix}", f"postag{suffix}", f"relation{suffix}", f"head{suffix}", suffix, *other
+    )
+
+
+LAYERS = {
+    None: _layer("form", ""),
+    "regularised": _layer("form_reg", "_reg", "orig_form", "_orig", "original"),
+    "original": _layer("orig_form", "_orig", "form_reg", "_reg", "normal"),
+}
+
+
+@lru_cache(maxsize=1024)
+def name_of(key: str) -> str:
+    """An attribute name for any key of `extra`, such as CoNLL-U's `newdoc id`."""
+    if key in ("xml:id", "xml:lang", "xml:space"):
+        return key
+    return _NOT_IN_A_NAME.sub(lambda found: f"_x{ord(found[0]):04X}_", key) or "_"
+
+
+@lru_cache(maxsize=1024)
+def key_of(name: str) -> str:
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), name.replace(XML_NAMESPACE, "xml:"))

@@ -1,0 +1,83 @@
+"""CoNLL-U. An AGDT ellipsis node is an empty node, and the arcs that touch one are in DEPS."""
+
+from collections.abc import Iterator
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.formats.conllu_reader import META_PREFIX, read_sentence
+from kalamos.formats.conllu_writer import write
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+from kalamos.writing.greek.sentences import is_greek
+
+__all__ = ["read", "write"]
+
+# A longer document comes in parts, so that memory does not grow with the file.
+SENTENCES_IN_A_PART = 500
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    document = Document(file.stem)
+    blocks: list[str] = []
+    first_line, offset = 1, 0
+    for number, lines in _blocks(file):
+        block = "".join(lines)
+        starts_anew = any(line.startswith("# newdoc") for line in lines)
+        if document.sentences and (starts_anew or len(document.sentences) >= SENTENCES_IN_A_PART):
+            yield _finished(document, file, blocks, first_line)
+            if starts_anew:
+                document = Document(file.stem)
+            else:
+                document = Document(document.id, document.language, meta=dict(document.meta))
+            blocks, first_line, offset = [], number, 0
+        blocks.append(block)
+        offset += len(block)
+        try:
+            sentence, about, faults = read_sentence(lines)
+        except KalamosError as fault:
+            options.report(KalamosError(fault.cause, file.name, number + (fault.line or 1) - 1))
+            continue
+        _describe(document, about)
+        if sentence.tokens or sentence.words:
+            sentence.span = (offset - len(block), offset)
+            document.sentences.append(sentence)
+        if faults:
+            cause = f"sentence {sentence.id or len(document.sentences)}: {'; '.join(faults)}"
+            options.notify(str(KalamosError(cause, file.name, number)))
+    if "".join(blocks).strip():
+        yield _finished(document, file, blocks, first_line)
+
+
+def _blocks(file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    """The number of each sentence's first line, and its lines with the blank ones that follow."""
+    lines: list[str] = []
+    first = 1
+    ended = False
+    for number, line in enumerate(file.lines(), 1):
+        blank = line.isspace()
+        if ended and not blank:
+            yield first, lines
+            first, lines = number, []
+        lines.append(line)
+        ended = blank
+    if lines:
+        yield first, lines
+
+
+def _describe(document: Document, about: dict[str, str]) -> None:
+    document.id = about.pop("newdoc id", document.id)
+    document.language = about.pop("language", document.language)
+    document.meta |= {key.removeprefix(META_PREFIX): value for key, value in about.items()}
+
+
+def _finished(document: Document, file: InputFile, blocks: list[str], first_line: int) -> Document:
+    document.source = file.source("conllu", "".join(blocks), first_line)
+    if document.language is None and is_greek(document):
+        document.language = "grc"
+    if "scheme" not in document.meta:
+        at_root = {w.relation or "" for s in document.sentences for w in s.words if w.head == 0}
+        if "root" in at_root:
+            document.meta["scheme"] = "ud"
+        elif any(relation.startswith(("PRED", "COORD", "AuxK")) for relation in at_root):
+            document.meta["scheme"] = "agdt"
+    return document

@@ -1,0 +1,181 @@
+"""Reads one sentence of CoNLL-U."""
+
+import re
+from collections.abc import Sequence
+
+from kalamos.document import Sentence, Token, Word
+from kalamos.errors import KalamosError
+from kalamos.formats.guess_marks import read_marks
+from kalamos.formats.treebank import link_heads
+from kalamos.writing.greek.forms import plain_lemma
+from kalamos.writing.greek.sentences import DELETED
+from kalamos.writing.greek.tags import feats_of, is_agdt_tag, upos_of
+
+MODEL = "Machine"
+MARKS = {
+    "lemma": "MachineLemma",
+    "pos": "MachineUPOS",
+    "tag": "MachineXPOS",
+    "features": "MachineFeats",
+    "gloss": "MachineGloss",
+    "head": "MachineHead",
+    "relation": "MachineDeprel",
+    "form": "MachineForm",
+}
+TOKEN_MODEL = "MachineToken"
+TOKEN_MARKS = {"normal": "MachineNormal", "text": "MachineText"}
+SCHEME = "relation_scheme"
+META_PREFIX = "meta::"
+# Keys of `extra` for what has no key of its own in the file.
+DEPS, EMPTY_NODES, COMMENTS = "conllu:deps", "conllu:empty_nodes", "conllu:comments"
+
+UNESCAPES = {"p": "|", "s": " ", "t": "\t", "n": "\n", "r": "\r", "\\": "\\"}
+_ESCAPED = re.compile(r"\\([pstnr\\])")
+_TOKEN_KEYS = frozenset(("SpaceAfter", "Original", "Normal", "Token", TOKEN_MODEL))
+
+
+def read_sentence(lines: Sequence[str]) -> tuple[Sentence, dict[str, str], list[str]]:
+    """The sentence, what its comments say of the document, and the faults of its tree."""
+    comments = [line.rstrip("\r\n") for line in lines if line[0] == "#"]
+    sentence, about = _commented(comments)
+    tokens, words = sentence.tokens, sentence.words
+    is_agdt = about.get("scheme") == "agdt"
+    ids: list[str] = []
+    rows: list[list[str]] = []
+    leftovers: list[dict[str, str]] = []
+    last_in_token = 0
+    for number, line in enumerate(lines, 1):
+        if line[0] == "#" or line.isspace():
+            continue
+        row = line.rstrip("\r\n").split("\t")
+        if len(row) != 10:
+            raise KalamosError(f"a CoNLL-U line has 10 columns between tabs, not {len(row)}", line=number)
+        id, misc = row[0], _misc(row[9])
+        form = misc.pop("Form", row[1])
+        token: int | None = None
+        if id.isdecimal():
+            if int(id) > last_in_token:
+                tokens.append(_token(form, misc))
+                if misc.get("Deleted") == "Yes":
+                    tokens[-1].extra = {DELETED: "yes"}
+                    continue
+            token = len(tokens) - 1
+        elif span := re.fullmatch(r"\d+-(\d+)", id):
+            last_in_token = int(span[1])
+            tokens.append(_token(form, misc))
+            tokens[-1].extra = misc or None
+            continue
+        elif not re.fullmatch(r"\d+\.\d+", id):
+            raise KalamosError(f"'{id}' is not the id of a word", line=number)
+        elif not is_agdt:
+            # UD's empty nodes are no part of its tree, so they are only kept.
+            sentence.extra = extra = sentence.extra or {}
+            extra[EMPTY_NODES] = "\n".join(filter(None, (extra.get(EMPTY_NODES), "\t".join(row))))
+            continue
+        if token == -1:
+            raise KalamosError("the ids of words start at 1", line=number)
+        words.append(_word(form, token, row, misc))
+        ids.append(id)
+        rows.append(row)
+        leftovers.append(misc)
+    positions, faults = link_heads(words, ids, _heads(words, rows, leftovers, is_agdt))
+    for word, misc in zip(words, leftovers, strict=True):
+        if is_agdt or MARKS["tag"] in misc:
+            _forget_derived(word, misc)
+        if MODEL in misc:
+            read_marks(word, misc, MARKS, MODEL, lambda id: str(positions.get(id)))
+        if misc:
+            word.extra = misc | (word.extra or {})
+    if sentence.extra and sentence.extra.get("text") == text_of(sentence):
+        del sentence.extra["text"]
+    sentence.extra = sentence.extra or None
+    return sentence, about, faults
+
+
+def text_of(sentence: Sentence) -> str:
+    return " ".join("".join(t.text + (" " if t.after else "") for t in sentence.tokens).split())
+
+
+def derived_columns(word: Word) -> tuple[str | None, str | None]:
+    """UPOS and FEATS as they follow from an AGDT tag."""
+    if not (word.tag and is_agdt_tag(word.tag)):
+        return None, None
+    return upos_of(word.tag, plain_lemma(word.lemma or "")), feats_of(word.tag) or None
+
+
+def _forget_derived(word: Word, misc: dict[str, str]) -> None:
+    """What only repeats the tag is no decision of its own, and must follow when the tag changes."""
+    guessed = Word(lemma=word.lemma, tag=misc.get(MARKS["tag"], "").partition(":")[0])
+    for pos, features in (derived_columns(word), derived_columns(guessed)):
+        if word.pos == pos and MARKS["pos"] not in misc:
+            word.pos = None
+        if word.features == features and MARKS["features"] not in misc:
+            word.features = None
+
+
+def _commented(comments: Sequence[str]) -> tuple[Sentence, dict[str, str]]:
+    extra: dict[str, str] = {}
+    about: dict[str, str] = {}
+    for comment in comments:
+        key, equals, value = (part.strip() for part in comment[1:].partition("="))
+        if equals and (key in ("newdoc id", "language", SCHEME) or key.startswith(META_PREFIX)):
+            about["scheme" if key == SCHEME else key] = value
+        elif equals and key and key not in extra:
+            extra[key] = value
+        else:
+            extra[COMMENTS] = "\n".join(filter(None, (extra.get(COMMENTS), comment)))
+    return Sentence(id=extra.pop("sent_id", None), extra=extra), about
+
+
+def _misc(column: str) -> dict[str, str]:
+    if column in ("_", ""):
+        return {}
+    pairs = (item.partition("=") for item in column.split("|"))
+    if "\\" in column:
+        return {key: _ESCAPED.sub(lambda found: UNESCAPES[found[1]], value) for key, _, value in pairs}
+    return {key: value for key, _, value in pairs}
+
+
+def _token(form: str, misc: dict[str, str]) -> Token:
+    if _TOKEN_KEYS.isdisjoint(misc):
+        return Token(form)
+    token = Token(misc.pop("Token", form), "" if misc.pop("SpaceAfter", "") == "No" else " ")
+    token.original, token.normal = misc.pop("Original", None), misc.pop("Normal", None)
+    read_marks(token, misc, TOKEN_MARKS, TOKEN_MODEL, str)
+    return token
+
+
+def _word(form: str, token: int | None, row: Sequence[str], misc: dict[str, str]) -> Word:
+    lemma, pos, tag, features, _, relation = (None if cell in ("_", "") else cell for cell in row[2:8])
+    word = Word(form, token, lemma, pos, tag, features, misc.pop("Gloss", None), relation=relation)
+    word.language = misc.pop("Lang", None)
+    return word
+
+
+def _heads(
+    words: Sequence[Word], rows: Sequence[list[str]], leftovers: Sequence[dict[str, str]], is_agdt: bool
+) -> list[str]:
+    """HEAD, or the ellipsis node in DEPS that HEAD skips, unless someone has since changed HEAD."""
+    heads = ["" if row[6] == "_" else row[6] for row in rows]
+    if not (is_agdt and any(word.token is None for word in words)):
+        for row, misc in zip(rows, leftovers, strict=True):
+            if row[8] != "_":
+                misc[DEPS] = row[8]
+        return heads
+    true_heads = {row[0]: "" if (head := row[8].partition(":")[0]) == "_" else head for row in rows}
+    for index, (word, row) in enumerate(zip(words, rows, strict=True)):
+        if word.token is None:
+            relation = row[8].partition(":")[2]
+            word.relation = None if relation in ("", "_") else relation
+        if word.token is None or heads[index] == real_head(true_heads[row[0]], true_heads):
+            heads[index] = true_heads[row[0]]
+    return heads
+
+
+def real_head(head: str, heads: dict[str, str]) -> str:
+    """The id of the nearest word at or above `head` that is no empty node; "" if there is none."""
+    seen = set()
+    while "." in head and head not in seen:
+        seen.add(head)
+        head = heads.get(head, "")
+    return "" if "." in head else head

@@ -1,0 +1,87 @@
+"""What the treebank formats share: a row for each word, and heads that are ids."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import NamedTuple
+
+from kalamos.document import Document, Sentence, Token, Word
+from kalamos.trees.checks import find_cycle
+from kalamos.writing.greek.sentences import DELETED, is_greek, split_sentences
+
+_CLOSING_PUNCTUATION = frozenset(",.;:·\u0387\u037e!?")
+
+
+class Row(NamedTuple):
+    """A word, or a token that has none, such as a deleted one."""
+
+    word: Word | None
+    token: Token | None  # None for an ellipsis node, and for all but the first word of a token
+    size: int = 1  # how many words the token has
+
+    @property
+    def is_ellipsis(self) -> bool:
+        return self.word is not None and self.word.token is None
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.word is None and self.token is not None and DELETED in (self.token.extra or ())
+
+
+def rows_of(sentence: Sentence) -> list[Row]:
+    tokens = sentence.tokens
+    sizes = Counter(word.token for word in sentence.words)
+    rows: list[Row] = []
+    done = 0
+    for word in sentence.words:
+        if word.token is None or word.token < done:
+            rows.append(Row(word, None))
+            continue
+        rows += (Row(None, token) for token in tokens[done : word.token])
+        rows.append(Row(word, tokens[word.token], sizes[word.token]))
+        done = word.token + 1
+    return rows + [Row(None, token) for token in tokens[done:]]
+
+
+def with_sentences(document: Document) -> Document:
+    """The document, or a copy split into sentences if no task has split it."""
+    if document.sentences or not document.lines:
+        return document
+    document = deepcopy(document)
+    if is_greek(document):
+        split_sentences(document)
+        return document
+    for index, line in enumerate(document.lines):
+        if forms := line.text.split():
+            tokens = [Token(form, line=index) for form in forms]
+            document.sentences.append(Sentence(tokens, [Word(form, i) for i, form in enumerate(forms)]))
+    return document
+
+
+def usual_spacing(following: str) -> str:
+    """What stands before the token `following`, in a format that does not record it."""
+    return "" if following in _CLOSING_PUNCTUATION else " "
+
+
+def line_label(document: Document, token: Token) -> str | None:
+    return None if token.line is None else document.lines[token.line].label
+
+
+def link_heads(
+    words: Sequence[Word], ids: Sequence[str], heads: Sequence[str]
+) -> tuple[Mapping[str, int], list[str]]:
+    """Set each word's head from an id; "" is no head. Returns the position of each id, and any faults.
+
+    A head that names no word stays in `extra["head"]`, so that no conversion loses it.
+    """
+    positions = {id: position for position, id in enumerate(ids, 1)}
+    faults = [] if len(positions) == len(ids) else ["two words have the same id"]
+    positions["0"] = 0
+    for word, id, head in zip(words, ids, heads, strict=True):
+        word.head = positions.get(head)
+        if head and word.head is None:
+            word.extra = {**(word.extra or {}), "head": head}
+            faults.append(f"the head {head} of word {id} is not in the sentence")
+    if cycle := find_cycle([word.head for word in words]):
+        faults.append(f"the heads of words {', '.join(ids[n - 1] for n in sorted(cycle))} form a cycle")
+    return positions, faults

@@ -1,0 +1,146 @@
+"""From a word as an edition prints it to the form that is analysed."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+GAP = "…"
+ELISION = "’"
+
+SMOOTH, ROUGH = "\u0313", "\u0314"
+ACUTE, GRAVE, CIRCUMFLEX = "\u0301", "\u0300", "\u0342"
+UNDERDOT = "\u0323"
+
+# Pieces of regular expressions. The letters are those of both NFC and NFD text.
+GREEK_LETTER = "[\u0386\u0388-\u03ff\u1f00-\u1fbc\u1fc2-\u1fcc\u1fd0-\u1fdb\u1fe0-\u1fec\u1ff2-\u1ffc]"
+APOSTROPHE = "['’ʼ\u1fbd\u1fbf]"
+_DASHES = r"\-‐‑‒–—"
+_EXTENT = r"(?:ca?\.?\s*|±\s*)?(?:\d+(?:[-–]\d+)?\??|\?)(?:lin)?"
+GAP_MARK = "|".join(
+    (
+        rf"_\.(?:[a-z]+\.)*{_EXTENT}",  # PapyGreek
+        rf"vestig(?:\.{_EXTENT}(?:char)?)?|lost\.{_EXTENT}",  # Leiden+
+        rf"\[[\s._{_DASHES}]*{_EXTENT}[\s.{_DASHES}]*\]",
+        rf"\[[\s.…_{UNDERDOT}{_DASHES}]*[.…_{UNDERDOT}{_DASHES}]\s*[.…_{UNDERDOT}{_DASHES}]\s*\]",
+        rf"\[\s*[…{UNDERDOT}{_DASHES}]?\s*\]",
+        rf"(?:[{_DASHES}]\s?)?(?<![a-z])ca\.\s?(?:\d+|\?)(?:\s?[{_DASHES}])?",
+        r"(?<!\d)\.(?:\d+(?:-\d+)?|\?)(?:lin)?",
+        # Dots for illegible letters stand under spaces. They join no word that has plainly ended.
+        rf"(?:(?<![ςὰὲὴὶὸὺὼ,.·])(?:\s\s?|\.){UNDERDOT}+)+|\.{{2,}}|…",
+    )
+)
+
+_GREEK = re.compile(GREEK_LETTER)
+_PLAIN = re.compile(f"{GREEK_LETTER}+")
+_GAPS = re.compile(f"{GAP_MARK}|^{UNDERDOT}+")
+_LOST_LETTER = re.compile(r"\[\.\]|(?<=\w)\.(?=\w)|(?<=\[)\.(?=\w)")
+_LEUVEN_GAP = re.compile(r"G(?:\?|\d*)")
+_ONLY_LEUVEN_GAPS = re.compile(r"G[G?\d]*")
+_NOT_LETTERS = re.compile(r"\[\d\]|vac\.\S*")  # an ellipsis node; a space left blank
+_DELETED = re.compile(r"⟦[^⟧]*(?:⟧|$)|^[^⟦]*⟧|\{[^}]*(?:\}|$)|^[^{]*\}")
+_DELETION_BRACKETS = (("〚", "⟦"), ("〛", "⟧"), ("[[", "⟦"), ("]]", "⟧"))
+_REMARKS = re.compile(r"\(\s*(?:\?|!|sic|[¨´`^῾᾿,\s\u0300-\u0345]+)\)|\*[^*]+\*|⧙\[\]⧘")
+_MARKS = re.compile(
+    r"[][()<>⟨⟩〈〉‹›⌊⌋⸤⸥⌈⌉⸢⸣\\⸌⸍|^¯⧙⧘❛❜†*?\s\u00ad\u200b-\u200f\u2060\ufeff"
+    rf"{UNDERDOT}\u0304\u0305\u0306\u0331\u0332]|/(?!\d)"
+)
+_INNER_HYPHEN = re.compile(r"[-‐‑](?=.)")
+_BREATHING_FIRST = re.compile(
+    rf"^([\u1fbf\u1fbd\u1ffe'’ʼ‘ʽ{SMOOTH}{ROUGH}])([{ACUTE}{GRAVE}{CIRCUMFLEX}]?)"
+    rf"([ΑΕΗΙΟΥΩΡ])(?![ιυΙΥ]?[{SMOOTH}{ROUGH}])"
+)
+_ELIDED = re.compile(rf"{APOSTROPHE}$|^{APOSTROPHE}(?=.)")
+# A final smooth breathing is an apostrophe, except on a word that is one vowel sound (οὐ, κεἰ).
+_ONE_VOWEL = re.compile(rf"[κχ]?(?:[αεηιουω]|[αεου]ι|[αεηοω]υ){SMOOTH}", re.IGNORECASE)
+_LATIN_TWINS = str.maketrans("ABEZHIKMNOPTYXoiv", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοιν")
+_VARIANT_LETTERS = str.maketrans("ϲϹϐϑϕϰϱµ´\u0384", "σΣβθφκρμʹʹ")
+_INNER_SIGMA = re.compile(rf"ς(?=[α-ω{ELISION}])")
+_FINAL_SIGMA = re.compile(r"(?<=[\w\u0300-\u0345])σ$")
+_ENCLITIC_ACCENT = re.compile(rf"([{ACUTE}{CIRCUMFLEX}].*){ACUTE}")
+_DIACRITICS = re.compile("[\u0300-\u036f]")
+_PUNCTUATION = {":": "·", "‧": "·", "∙": "·", "⋅": "·", "•": "·", "?": ";", "–": "—", "―": "—"}
+_PUNCTUATION |= dict.fromkeys(("“", "”", "„", "«", "»", "‘", "``", "''"), '"')
+_HALF_CRASIS = {"κ-": "καί", "χ-": "καί"}
+
+
+def has_greek(text: str) -> bool:
+    return _GREEK.search(text) is not None
+
+
+@lru_cache(maxsize=1 << 16)
+def plain_form(written: str) -> str:
+    """The word in NFC without editorial marks, with its own capitals and accents.
+
+    Elision is always ELISION and each stretch of lost letters one GAP. What the scribe or the
+    editor deleted is left out, so a wholly deleted word gives "".
+    """
+    if _PLAIN.fullmatch(written) and written[-1] in "αειηοωυςνάέήίόύώὰὲὴὶὸὺὼῦῶῇῷῖ":
+        return unicodedata.normalize("NFC", written.translate(_VARIANT_LETTERS))
+    text = unicodedata.normalize("NFD", written.replace("´", "ʹ"))
+    if (len(text) == 1 and text not in ("G", UNDERDOT)) or _NOT_LETTERS.fullmatch(text):
+        return text
+    for other, bracket in _DELETION_BRACKETS:
+        text = text.replace(other, bracket)
+    text, deletions = _DELETED.subn("", text)
+    bare = _MARKS.sub("", _mark_gaps(_REMARKS.sub("", text)))
+    if has_greek(bare):
+        bare = _settle_letters(bare)
+    if not bare and not deletions:
+        return written  # nothing but marks, such as a cross or a bracket
+    return unicodedata.normalize("NFC", re.sub(f"{GAP}+", GAP, bare))
+
+
+def _mark_gaps(text: str) -> str:
+    text = _GAPS.sub(GAP, text)
+    if has_greek(text):
+        return _LEUVEN_GAP.sub(GAP, _LOST_LETTER.sub(GAP, text))
+    return GAP if _ONLY_LEUVEN_GAPS.fullmatch(text) else text
+
+
+def _settle_letters(text: str) -> str:
+    """Give one spelling to what is typed in many ways. Takes and returns NFD."""
+    text = _INNER_HYPHEN.sub("", text.translate(_LATIN_TWINS).translate(_VARIANT_LETTERS))
+    if early := _BREATHING_FIRST.match(text):
+        breathing = ROUGH if early[1] in f"\u1ffe‘ʽ{ROUGH}" else SMOOTH
+        text = early[3] + breathing + early[2] + text[early.end() :]
+    if text.endswith(SMOOTH) and not _ONE_VOWEL.fullmatch(text):
+        text = text[:-1] + ELISION
+    return _FINAL_SIGMA.sub("ς", _INNER_SIGMA.sub("σ", _ELIDED.sub(ELISION, text)))
+
+
+@lru_cache(maxsize=1 << 16)
+def analysis_form(written: str) -> str:
+    """The plain form in lower case, with the accent that the word has when it stands alone.
+
+    Two spellings that must get the same analysis have the same analysis form.
+    """
+    plain = plain_form(written)
+    if not has_greek(plain):
+        return _PUNCTUATION.get(plain, plain.lower())
+    text = unicodedata.normalize("NFD", plain.lower()).replace(GRAVE, ACUTE)
+    text = unicodedata.normalize("NFC", _ENCLITIC_ACCENT.sub(r"\1", text))
+    return _HALF_CRASIS.get(text, text)
+
+
+def without_accents(form: str) -> str:
+    """The bare letters: no accents, breathings or iota subscript."""
+    return _DIACRITICS.sub("", unicodedata.normalize("NFD", form))
+
+
+def has_gap(written: str) -> bool:
+    return GAP in plain_form(written)
+
+
+def is_gap(written: str) -> bool:
+    return plain_form(written) == GAP
+
+
+def is_punctuation(written: str) -> bool:
+    plain = plain_form(written)
+    return plain not in ("", GAP) and not any(c.isalnum() for c in plain)
+
+
+def plain_lemma(lemma: str) -> str:
+    """A treebank's lemma in NFC, without the digit that tells homonyms apart (λέγω3)."""
+    lemma = unicodedata.normalize("NFC", lemma)
+    return lemma.rstrip("0123456789") if has_greek(lemma) else lemma
