@@ -30,6 +30,7 @@ class Format(NamedTuple):
 FORMATS = {
     "json": Format("native", (".json",), r'\A\s*\{\s*"format"\s*:\s*"kalamos"'),
     "oracc": Format("oracc", (".json",), r'\A\s*\{\s*"'),
+    "harrington": Format("harrington", (), r"<treebank\s[^>]*format=.jmhgreek"),
     "agdt": Format("agdt", (".xml",), r"<treebank[\s>]", ("tag", "parse")),
     "proiel": Format("proiel", (".xml",), r"<proiel[\s>]"),
     "tlhdig": Format("tlhdig", (".xml",), r"<AOxml[\s>]", ("tag",)),
@@ -39,7 +40,6 @@ FORMATS = {
     "tei": Format(
         "tei", (".tei", ".xml"), r"<(\w+:)?(TEI|teiCorpus)[\s>.]", ("transliterate", "restore", "normalize")
     ),
-    "harrington": Format("harrington", (".xml",)),
     "cdli-conll": Format("cdli_conll", (".conll",), r"^#\s*ID\s+FORM\s+SEGM|^#new_text="),
     "conllu": Format("conllu", (".conllu",), r"^1(\t[^\t\n]*){9}$", ("tag", "parse")),
     "atf": Format(
@@ -53,7 +53,7 @@ FORMATS = {
         (),
         r"\A\s*([\U00012000-\U0001254f\ue000-\uf8ffxX]\t[^\s\U00012000-\U0001254f]+\s*(\n\s*|\Z)){2}",
     ),
-    "leiden": Format("leiden", (), r"\A\s*<S=\."),
+    "leiden": Format("leiden", (), r"\A\s*<(S=\.|D=\.|=\s)|<:[^|]*\|(reg|corr|subst)\|"),
     "betacode": Format("betacode"),
     "text": Format("text", (".txt",)),
     "tsv": Format("tsv", (".tsv",)),
