@@ -1,0 +1,32 @@
+"""Line labels in plain text: `1.`, `12'.`, `o 3`, `rev. ii 4)`."""
+
+import re
+
+from kalamos.writing.cuneiform.marks import GLYPH
+
+_PRIME = "['′’´ʹ″\"]"
+_NUMBER = rf"(?:[A-Za-z]\+)?[0-9]++(?:{_PRIME}|[a-z](?![a-z])|[-–][0-9]++)*+"
+_SURFACE = (
+    r"(?:[or]\.?|[blrt]\.e\.|e\.|(?i:(?:obv|rev|col|env|[vr]s|l)\.|obv|rev|obverse|reverse|edge|envelope|seal|side)"
+    rf"|(?:face|surface|fragment|seal) \w{{1,8}}(?= +[0-9ivx]))(?:{_PRIME}|\?)*+"
+)
+_COLUMN = rf"[ivxl]{{1,7}}+(?:{_PRIME}|\?)*+"
+_WITH_SURFACE = rf"(?:{_SURFACE} ++){{1,3}}(?:{_COLUMN} ++)?{_NUMBER}"
+_LABEL = re.compile(
+    rf"\s*+({_WITH_SURFACE}[.):]?|(?:{_COLUMN} ++)?{_NUMBER}[.):]|{_NUMBER}(?:(?<={_PRIME})|(?=\t)))"
+    rf"(?:\s++|$|(?={GLYPH}))"
+)
+_NEEDS_NO_STOP = re.compile(rf"{_WITH_SURFACE}|.*(?:[.):]|{_PRIME})")
+
+
+def split_label(text: str) -> tuple[str | None, int]:
+    """A line's label, if it has one, and where its text starts."""
+    label = _LABEL.match(text)
+    return (label[1], label.end()) if label else (None, 0)
+
+
+def with_label(label: str | None, text: str) -> str:
+    """Put a label before its text, so that it cannot be taken for a number."""
+    if not label:
+        return text
+    return f"{label}{'' if _NEEDS_NO_STOP.fullmatch(label) else '.'} {text}".rstrip()

@@ -1,0 +1,285 @@
+"""Reads one run of text without spaces into signs. Lines repeat their words, so `parse` caches these."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kalamos.document import Gap, Guess, Role, Sign
+from kalamos.errors import KalamosError
+from kalamos.writing.cuneiform import marks, signlist
+from kalamos.writing.cuneiform.render import plain_form
+from kalamos.writing.cuneiform.spelling import BRACKETS_IN_SIGN, reading_of, recase
+
+_NOT_IN_SIGNS = re.compile(r"%(n|.*/n|.*grc|arc|.*-949)$")
+
+LONGEST_CACHED = 60
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_ASIDE = re.compile(rf"{marks.COMMENT}|[=~\"“”#]|@?&[0-9]*|,?![a-z]{{2}}")
+_PIECE = re.compile(rf"(?P<glyphs>{marks.GLYPH}+)|{marks.SIGN}|(?P<mark>{marks.MARK})|{marks.JOINER}")
+_NOT_IN_PARTS = re.compile(rf"[%|:*]|[.+,]-|{_INVISIBLE.pattern}")
+_JOINER = re.compile(marks.JOINER)
+_SHAPE = re.compile(r"\\[a-z0-9]{1,3}(?!\w)")
+_SHIFT = re.compile(marks.SHIFT)
+_OPENER = re.compile(rf"[\[⸢˹⌈⌜({{<⟨〈‹«⟪~{marks.PROPOSED}]|\$(?!>)")
+_INNER_BRACKET = re.compile(f"[{BRACKETS_IN_SIGN}]")
+_UNREAD = re.compile(r"(?:(?<!<)|(?<=<<))\$(?!>)")
+_IS_NUMBER = re.compile(r"[0-9]|[nN](\(|$)")
+_UNKNOWN_MODEL = Guess("unknown", 0.0)
+
+
+class Context(NamedTuple):
+    """All that a word's meaning owes to the words before it."""
+
+    cdli: bool = False  # capitals are unread signs, not logograms
+    base: str | None = None  # the line's language
+    in_force: str = ""
+    language: str | None = None  # set by a shift
+    spelt: bool = False  # the shift is to an alphabet or a normalisation, so there are no signs
+    until: str = ""  # the mark whose end also ends the shift
+    outer: str | None = None  # the language to go back to then
+
+
+# Caches share these signs, so they must be copied before they are changed.
+Read = tuple[list[Sign | Gap], Context]
+
+
+def read_word(text: str, context: Context) -> Read:
+    """The signs of a word, none if it is an aside such as `=`. A fault's column counts from the word."""
+    if _ASIDE.fullmatch(text):
+        return [], context
+    if context.spelt and not text.startswith("%"):
+        return [], _pass(text, context, opening=False)
+    signs, after = _read_by_parts(text, context) or _WordReader(_INVISIBLE.sub("", text), context).read()
+    if context.cdli:
+        # CDLI joins the parts of a logogram with a hyphen, where the other styles have a stop.
+        for place, (sign, following) in enumerate(pairwise(signs)):
+            if sign.after == "-" and _role(sign) == "logogram" == _role(following) and sign.typed:
+                signs[place] = replace(sign, after=".", typed=sign.typed.removesuffix("-") + "-")
+    return signs, after
+
+
+def _read_by_parts(text: str, context: Context) -> Read | None:
+    """The quick way to read a new word: its parts between hyphens have nearly all been seen before."""
+    if len(text) > LONGEST_CACHED or _NOT_IN_PARTS.search(text):
+        return None
+    signs: list[Sign | Gap] = []
+    *parts, last = text.split("-")
+    try:
+        for part in [*(f"{part}-" for part in parts), last]:
+            found, context = _read_part(part, context)
+            if not found:
+                return None
+            signs += found
+    except KalamosError:
+        return None  # reading the whole word will find its column
+    return signs, context
+
+
+@lru_cache(maxsize=1 << 15)
+def _read_part(text: str, context: Context) -> Read:
+    return _WordReader(text, context).read(space="" if text.endswith("-") else " ")
+
+
+def _pass(text: str, context: Context, opening: bool) -> Context:
+    """Move the context over marks and shifts."""
+    if not text:
+        return context
+    context = context._replace(in_force=marks.pass_marks(text, context.in_force, opening))
+    if context.until and context.until not in context.in_force:
+        context = context._replace(language=context.outer, spelt=False, until="", outer=None)
+    if shift := _SHIFT.search(text):
+        if not context.until and (until := re.search("[<{+=]", context.in_force)):
+            context = context._replace(until=until[0], outer=context.language)
+        # `%g` only says that signs are named, not read.
+        language = context.language if shift[0] == "%g" else marks.language_code(shift[0][1:])
+        context = context._replace(language=language, spelt=bool(_NOT_IN_SIGNS.match(shift[0])))
+    return context
+
+
+class _WordReader:
+    def __init__(self, text: str, context: Context) -> None:
+        self.text = text
+        self.context = context
+        self.signs: list[Sign | Gap] = []
+        self.typed = ""  # the last sign, with the marks before it
+
+    def read(self, space: str = " ") -> Read:
+        text = self.text
+        at = since = 0
+        joiner: tuple[int, int] | None = None
+        while at < len(text):
+            if self.signs and joiner is None:
+                if found := _JOINER.match(text, at):
+                    joiner, at = (at - since, found.end() - since), found.end()
+                    continue
+                if "°" not in self.context.in_force and at == since and (found := _SHAPE.match(text, at)):
+                    at = found.end()
+                    continue
+            piece = _PIECE.match(text, at)
+            if piece is None:
+                raise KalamosError(_stray(text[at]), column=at + 1)
+            if piece["glyphs"] or piece["variants"] is not None:
+                self._add(piece, text[since:at], joiner)
+                since, joiner = piece.end(), None
+            at = piece.end()
+        rest = text[since:]
+        if not self.signs:
+            return [], _pass(rest, self.context, opening=True)
+        if joiner:
+            self._close(rest[: joiner[0]], rest[joiner[0] :] + space)
+            self.context = _pass(rest[joiner[1] :], self.context, opening=True)
+            if rest[joiner[0]] == ".":
+                self.signs[-1].after = " "
+        else:
+            self._close(rest, "", " ")
+        return self.signs, self.context
+
+    def _add(self, piece: re.Match[str], between: str, joiner: tuple[int, int] | None) -> None:
+        if not self.signs:
+            behind, joined, before = "", "", between
+        elif joiner:
+            behind, joined, before = (
+                between[: joiner[0]],
+                between[joiner[0] : joiner[1]],
+                between[joiner[1] :],
+            )
+        else:
+            opener = _OPENER.search(between)
+            cut = opener.start() if opener else len(between)
+            behind, joined, before = between[:cut], "", between[cut:]
+        before_context = _pass(before, _pass(behind, self.context, opening=False), opening=True)
+        glyphs = signlist.canonical(piece["glyphs"] or "")
+        sign = _glyph(glyphs[0], before_context) if glyphs else _sign_or_gap(piece, before, before_context)
+        if self.signs:
+            last = self.signs[-1]
+            in_braces = re.search("[{}]", between) or "determinative" in (_role(last), _role(sign))
+            touching = in_braces or ((_role(last) or _role(sign)) and not (_is_bare(last) or _is_bare(sign)))
+            self._close(behind, joined, "" if touching and not joined else None)
+        self.context = _pass("".join(_INNER_BRACKET.findall(piece[0])), before_context, opening=False)
+        self.signs.append(sign)
+        self.typed = before + (glyphs[:1] or piece[0])
+        if len(glyphs) > 1:
+            sign.typed = self.typed if before else None
+            self.signs += [_glyph(glyph, before_context) for glyph in glyphs[1:]]
+            self.typed = glyphs[-1]
+
+    def _close(self, behind: str, joiner: str, after: str | None = None) -> None:
+        """Give the last sign the marks and the joiner that follow it."""
+        sign = self.signs[-1]
+        sign.after = marks.canonical_joiner(joiner) if after is None and joiner else after
+        if behind:
+            self.context = _pass(behind, self.context, opening=False)
+            if "#" in behind and sign.state == "preserved":
+                sign.state = "damaged"
+            if isinstance(sign, Sign):
+                sign.flags = _flags(sign.flags + behind)
+        typed = self.typed + behind + (joiner if joiner != sign.after else "")
+        if behind.strip("}") or typed != plain_form(sign):
+            sign.typed = typed
+
+
+def _role(sign: Sign | Gap) -> Role | None:
+    return sign.role if isinstance(sign, Sign) else None
+
+
+def _is_bare(sign: Sign | Gap) -> bool:
+    return isinstance(sign, Sign) and sign.reading is None
+
+
+def _flags(text: str) -> str:
+    return "".join(flag for flag in "!?*" if flag in text)
+
+
+def _language(context: Context) -> str | None:
+    language = "akk" if "_" in context.in_force and context.base == "sux" else context.language
+    return None if language == (context.base or "akk") else language
+
+
+def _glyph(glyph: str, context: Context) -> Sign:
+    return Sign(glyph, state=marks.state_under(context.in_force), language=_language(context))
+
+
+def _sign_or_gap(piece: re.Match[str], before: str, context: Context) -> Sign | Gap:
+    written = piece[0].removesuffix(piece["variants"])
+    state = marks.state_under(context.in_force)
+    if piece["gap"]:
+        if written.startswith("["):
+            state = "restored"
+        elif "#" in written and state == "preserved":
+            state = "damaged"
+        return Gap(1 if written[0] in "xX×▒" else None, state=state)
+    if ("#" in written and state == "preserved") or (
+        _INNER_BRACKET.search(written) and state not in ("omitted", "excised")
+    ):
+        state = "damaged"
+    core = written.removesuffix(piece["qualifiers"])
+    role = _role_of(piece, core, before, context)
+    reading, glyph = _reading_and_glyph(core, piece["qualifiers"], role, piece.start() + 1)
+    flags = _flags(written.removeprefix("*") + ("?" if piece["variants"] else ""))
+    sign = Sign(glyph, reading, role, None, state, flags, _language(context))
+    if marks.PROPOSED in before:
+        sign.state, sign.after, sign.guesses = "proposed", " ", {"reading": _UNKNOWN_MODEL}
+        return Gap(1, state=state, proposal=[sign])
+    return sign
+
+
+def _role_of(piece: re.Match[str], core: str, before: str, context: Context) -> Role:
+    if piece["punctuation"]:
+        return "punctuation"
+    if "+" in context.in_force or core.startswith("⁺"):
+        return "complement"
+    if "{" in context.in_force or piece["raised"]:
+        return "determinative"
+    reading = reading_of(core)
+    if _IS_NUMBER.match(reading):
+        return "number"
+    if _UNREAD.search(before):
+        return "unread"
+    sumerian = (_language(context) or context.base) == "sux"
+    if reading == recase(reading, True) and reading != reading.lower():
+        return "unread" if (context.cdli or sumerian) and "~" not in before else "logogram"
+    return "logogram" if "~" in before or ("_" in context.in_force and context.base != "sux") else "syllable"
+
+
+def _reading_and_glyph(core: str, qualifiers: str, role: Role, column: int) -> tuple[str, str]:
+    reading = core if role == "punctuation" else reading_of(core)
+    if role == "determinative" and reading == "I":  # the upright wedge before a name, not the sign I
+        reading = "m"
+    if role != "complement":
+        reading = recase(reading, role in ("logogram", "unread"))
+    names = [reading_of(name) for name in marks.QUALIFIER.findall(qualifiers)]
+    counted = _IS_NUMBER.match(reading) and not qualifiers.lstrip("#?*").startswith("!")
+    if names and (counted or reading.endswith("ₓ")):
+        reading += names.pop(0)
+    if names:
+        return reading, signlist.glyphs_of(names[-1][1:-1]) or _listed(names[-1][1:-1], reading, column)
+    if role == "punctuation" or _IS_NUMBER.match(reading):
+        return reading, signlist.glyphs_of(reading) or ""
+    return reading, _listed(reading, reading, column)
+
+
+def _listed(name: str, reading: str, column: int) -> str:
+    """The glyphs of a value or name: none for a real sign that Unicode lacks, and a fault for no sign."""
+    if glyphs := signlist.glyphs_of(name):
+        return glyphs
+    plain = re.sub(r"[@~].*", "", name)
+    # The index ₓ is the editor's word that no list has the value.
+    if name[0] == "|" or "ₓ" in name or name in "xX" or signlist.is_listed(plain) or _IS_NUMBER.match(name):
+        return ""
+    near = signlist.near_values(plain[:40])
+    hint = f"; did you mean {', '.join(near)}?" if near else ""
+    where = "" if name == reading else f" in '{reading[:40]}({name[:40]})'"
+    raise KalamosError(f"no sign has the value '{name[:40]}'{where}{hint}", column=column)
+
+
+def _stray(character: str) -> str:
+    name = unicodedata.name(character, f"U+{ord(character):04X}")
+    if character.isalpha() and not name.startswith(("LATIN", "MODIFIER")):
+        return f"'{character}' is {name.split()[0].title()} script, not cuneiform or its transliteration"
+    shown = f"'{character}'" if character.isprintable() else name
+    return f"{shown} has no meaning here in a transliteration"
