@@ -1,22 +1,30 @@
 """AGDT XML, as Arethusa, Perseus, Pedalion and PapyGreek write it."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from kalamos.document import Document, Sentence, Token, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
-from kalamos.formats.agdt_names import LAYERS, MARKS, MODEL, TOKEN_PREFIX, Layer, key_of
+from kalamos.formats.agdt_names import (
+    ELLIPSIS,
+    LAYERS,
+    MARKS,
+    MODEL,
+    TOKEN_MARKS,
+    TOKEN_MODEL,
+    TOKEN_PREFIX,
+    Layer,
+    key_of,
+)
 from kalamos.formats.agdt_writer import write
 from kalamos.formats.guess_marks import read_marks
 from kalamos.formats.sources import InputFile
-from kalamos.formats.treebank import link_heads, usual_spacing
+from kalamos.formats.treebank import link_heads, report_faults, usual_spacing
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import DELETED, is_greek
 
 __all__ = ["read", "write"]
 
-_ELLIPSIS = re.compile(r"\[\d+\]")
 # What annotation tools write where nothing is annotated yet.
 _PLACEHOLDERS = frozenset(("_", "---------", "_________", "nil", "UNDEFINED"))
 _TOKEN_ATTRIBUTES = frozenset(("token", "token_words", "space_after", "original", "normal"))
@@ -30,7 +38,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     root = xml.parse(text, file.name)
     if xml.local_name(root) != "treebank":
         cause = f"this is not an AGDT treebank: its root is <{xml.local_name(root)}>"
-        raise KalamosError(cause, file.name, root.sourceline)
+        raise KalamosError(cause, file.name, xml.line_number(root))
     document = Document(file.stem, meta=_meta(root, options), source=file.source("agdt", text))
     document.language = xml.language_code(root.get(xml.XML_LANG, "")) or None
     layer = LAYERS[document.meta.get("layer")]
@@ -38,9 +46,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     for element in root.iter("{*}sentence"):
         sentence, faults = _sentence(element, layer, positions, document.language)
         document.sentences.append(sentence)
-        if faults:
-            cause = f"sentence {sentence.id}: {'; '.join(faults)}"
-            options.notify(str(KalamosError(cause, file.name, element.sourceline)))
+        report_faults(faults, sentence.id or "", file.name, xml.line_number(element), options)
     if document.language is None and is_greek(document):
         document.language = "grc"
     yield document
@@ -59,10 +65,6 @@ def _meta(root: xml.Element, options: Options) -> dict[str, str]:
     return {key: value for key, value in meta.items() if value}
 
 
-def _attributes(element: xml.Element) -> dict[str, str]:
-    return dict(element.items())  # type: ignore[arg-type]
-
-
 def _extra(attributes: Mapping[str, str]) -> dict[str, str] | None:
     return {key_of(name): value for name, value in attributes.items()} or None
 
@@ -70,7 +72,7 @@ def _extra(attributes: Mapping[str, str]) -> dict[str, str] | None:
 def _sentence(
     element: xml.Element, layer: Layer, positions: xml.Positions, language: str | None
 ) -> tuple[Sentence, list[str]]:
-    attributes = _attributes(element)
+    attributes = xml.attributes(element)
     id = attributes.pop("id", None)
     sentence = Sentence(id=attributes.pop("sent_id", id), span=positions.outer(element))
     sentence.extra = _extra(attributes)
@@ -79,10 +81,10 @@ def _sentence(
     spacings: list[str | None] = []
     words_to_come = 0
     for number, node in enumerate(element.iter("{*}word"), 1):
-        found = _attributes(node)
+        found = xml.attributes(node)
         id, form = found.pop("id", ""), found.pop(layer.form, "")
         token: int | None = None
-        if found.get("artificial") or (form[:1] == "[" and _ELLIPSIS.fullmatch(form)):
+        if found.get("artificial") or (form[:1] == "[" and ELLIPSIS.fullmatch(form) and "token" not in found):
             pass
         elif words_to_come > 0:
             token, words_to_come = len(tokens) - 1, words_to_come - 1
@@ -129,6 +131,7 @@ def _token(form: str, found: dict[str, str], layer: Layer) -> Token:
         token.text = found.pop("token", form)
         token.original = found.pop("original", token.original)
         token.normal = found.pop("normal", token.normal)
+        read_marks(token, found, TOKEN_MARKS, TOKEN_MODEL, str)
         found.pop("token_words", None)
         found.pop("space_after", None)
         own = [name for name in found if name.startswith(TOKEN_PREFIX)]

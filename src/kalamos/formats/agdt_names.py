@@ -17,7 +17,10 @@ MARKS = {
     "gloss": "machine_gloss",
     "form": "machine_form",
 }
+TOKEN_MODEL = "machine_token"
+TOKEN_MARKS = {"normal": "machine_normal"}
 TOKEN_PREFIX = "token."
+ELLIPSIS = re.compile(r"\[\d+\]")
 
 _NOT_IN_A_NAME = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]|_(?=x[0-9A-F]{4,6}_)|^x(?=ml)")
 _ESCAPED = re.compile(r"_x([0-9A-F]{4}|0?[1-9A-F][0-9A-F]{4})_")

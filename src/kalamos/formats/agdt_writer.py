@@ -7,7 +7,17 @@ from string import ascii_lowercase
 
 from kalamos.document import Document, Sentence, Span, Token, Word
 from kalamos.formats import xml
-from kalamos.formats.agdt_names import LAYERS, MARKS, MODEL, TOKEN_PREFIX, Layer, name_of
+from kalamos.formats.agdt_names import (
+    ELLIPSIS,
+    LAYERS,
+    MARKS,
+    MODEL,
+    TOKEN_MARKS,
+    TOKEN_MODEL,
+    TOKEN_PREFIX,
+    Layer,
+    name_of,
+)
 from kalamos.formats.guess_marks import write_marks
 from kalamos.formats.splice import line_end, splice
 from kalamos.formats.treebank import Row, line_label, rows_of, usual_spacing, with_sentences
@@ -154,14 +164,16 @@ class _Words:
     def _token(self, token: Token, word: Word, size: int) -> Attributes:
         spaced = bool(token.after)
         usual = bool(usual_spacing(self.following.get(id(token), "")))
+        is_plain = size == 1 and token.text == word.form and not ELLIPSIS.fullmatch(token.text)
         own = {key: value for key, value in (token.extra or {}).items() if key != DELETED}
         found: Attributes = {
-            "token": token.text if own or size > 1 or token.text != word.form else None,
+            "token": token.text if own or not is_plain else None,
             "token_words": str(size) if size > 1 else None,
             "space_after": None if spaced == usual else "yes" if spaced else "no",
             "line": line_label(self.document, token),
             "original": token.original,
             "normal": token.normal,
+            **write_marks(token, TOKEN_MARKS, TOKEN_MODEL, str),
         }
         if self.layer.other_field and (other := found.pop(self.layer.other_field)) is not None:
             found[self.layer.other_form] = other

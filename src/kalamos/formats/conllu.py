@@ -7,6 +7,7 @@ from kalamos.errors import KalamosError
 from kalamos.formats.conllu_reader import META_PREFIX, read_sentence
 from kalamos.formats.conllu_writer import write
 from kalamos.formats.sources import InputFile
+from kalamos.formats.treebank import report_faults
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import is_greek
 
@@ -41,9 +42,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         if sentence.tokens or sentence.words:
             sentence.span = (offset - len(block), offset)
             document.sentences.append(sentence)
-        if faults:
-            cause = f"sentence {sentence.id or len(document.sentences)}: {'; '.join(faults)}"
-            options.notify(str(KalamosError(cause, file.name, number)))
+        report_faults(faults, sentence.id or str(len(document.sentences)), file.name, number, options)
     if "".join(blocks).strip():
         yield _finished(document, file, blocks, first_line)
 

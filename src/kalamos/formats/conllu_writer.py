@@ -94,7 +94,8 @@ def _edited_sentence(
     comments = [line for line in typed if line.startswith("#")]
     as_typed = dict(zip(_lines(document, before), typed[len(comments) :], strict=False))
     scheme = _scheme(document, sentence)
-    if scheme and scheme != about.get("scheme") and any(w.guess("relation") for w in sentence.words):
+    is_new_tree = any(word.guess("relation") or word.token is None for word in sentence.words)
+    if scheme and scheme != about.get("scheme") and is_new_tree:
         comments = [line for line in comments if not line.startswith(f"# {columns.SCHEME}")]
         comments.append(_comment(columns.SCHEME, scheme))
     rows = [_same_id(line, as_typed.get(line)) for line in _lines(document, sentence)]
@@ -130,8 +131,12 @@ def _lines(document: Document, sentence: Sentence) -> Iterator[str]:
     has_ellipsis = any(row.is_ellipsis for row in rows)
     top = next((id for id, head in heads.items() if head == "0" and "." not in id), "0")
     kept: dict[str, list[str]] = {}
-    for line in filter(None, (sentence.extra or {}).get(columns.EMPTY_NODES, "").split("\n")):
-        kept.setdefault(line.partition(".")[0], []).append(line)
+    # UD's enhanced graph would contradict an AGDT tree that has replaced its own.
+    is_agdt = _scheme(document, sentence) == "agdt"
+    is_replaced = is_agdt and any(word.guess("relation") for word in sentence.words)
+    if not is_replaced:
+        for line in filter(None, (sentence.extra or {}).get(columns.EMPTY_NODES, "").split("\n")):
+            kept.setdefault(line.partition(".")[0], []).append(line)
     yield from kept.get("0", ())
     for id, (word, token, size) in zip(ids, rows, strict=True):
         misc: dict[str, str | None] = _token_misc(document, token) if token else {}
@@ -145,7 +150,8 @@ def _lines(document: Document, sentence: Sentence) -> Iterator[str]:
         if token and size == 1 and token.text != word.form:
             misc["Token"] = token.text
         extra = dict(word.extra or {})
-        head, relation, deps = columns.real_head(heads[id], heads), word.relation, extra.get(columns.DEPS)
+        head, relation = columns.real_head(heads[id], heads), word.relation
+        deps = None if is_replaced else extra.get(columns.DEPS)
         if has_ellipsis:
             deps = f"{heads[id] or '_'}:{relation or '_'}" if heads[id] or relation else None
         if word.token is None:
@@ -181,12 +187,21 @@ def _wordless_line(
 def _token_misc(document: Document, token: Token) -> dict[str, str | None]:
     return {
         "Line": line_label(document, token),
+        "MachineReading": _reader_of(document, token),
         "Original": token.original,
         "Normal": token.normal,
         **(token.extra or {}),
         **write_marks(token, columns.TOKEN_MARKS, columns.TOKEN_MODEL, str),
         "SpaceAfter": None if token.after else "No",
     }
+
+
+def _reader_of(document: Document, token: Token) -> str | None:
+    """The model that read any of the token's cuneiform signs."""
+    if token.line is None or token.signs is None:
+        return None
+    signs = (document.lines[token.line].signs or [])[slice(*token.signs)]
+    return next((guess.model for sign in signs for guess in (sign.guesses or {}).values()), None)
 
 
 def _line(id: str, form: str, cells: Sequence[str | None], misc: dict[str, str | None]) -> str:

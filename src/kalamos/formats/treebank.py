@@ -1,12 +1,15 @@
 """What the treebank formats share: a row for each word, and heads that are ids."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import NamedTuple
 
 from kalamos.document import Document, Sentence, Token, Word
+from kalamos.errors import KalamosError
+from kalamos.options import Options
 from kalamos.trees.checks import find_cycle
+from kalamos.trees.tree import Node, Tree
 from kalamos.writing.greek.sentences import DELETED, is_greek, split_sentences
 
 _CLOSING_PUNCTUATION = frozenset(",.;:·\u0387\u037e!?")
@@ -85,3 +88,31 @@ def link_heads(
     if cycle := find_cycle([word.head for word in words]):
         faults.append(f"the heads of words {', '.join(ids[n - 1] for n in sorted(cycle))} form a cycle")
     return positions, faults
+
+
+def convert_scheme(sentence: Sentence, convert: Callable[[Tree], None], scheme: str) -> None:
+    """Rearrange the sentence's tree. Each word keeps its old label as `<scheme>_relation`.
+
+    A sentence whose heads form a cycle is left as it is.
+    """
+    words = sentence.words
+    heads = [word.head for word in words]
+    if find_cycle(heads):
+        return
+    nodes = [Node(w.form, w.lemma or "", w.tag or "", w.relation or "", w.token is None) for w in words]
+    word_of = dict(zip(nodes, words, strict=True))
+    tree = Tree(nodes, heads)
+    convert(tree)
+    sentence.words = [word_of[node] for node in tree.nodes]
+    for word, node, head in zip(sentence.words, tree.nodes, tree.heads(), strict=True):
+        if word.relation and word.relation != node.relation:
+            word.extra = {**(word.extra or {}), f"{scheme}_relation": word.relation}
+        word.head, word.relation, word.tag = head, node.relation or None, node.tag or None
+
+
+def report_faults(
+    faults: Sequence[str], sentence: str, file: str, line: int | None, options: Options
+) -> None:
+    """A faulty tree is read as it stands, so it is worth a message and stops nothing."""
+    if faults:
+        options.notify(str(KalamosError(f"sentence {sentence}: {'; '.join(faults)}", file, line)))

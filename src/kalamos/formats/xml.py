@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from lxml import etree
 
@@ -44,7 +44,7 @@ def parse(text: str, file: str | None = None) -> Element:
         raise KalamosError(
             f"this is not well-formed XML: {cause}", file, error.lineno, error.offset
         ) from None
-    for entry in parser.error_log:  # type: ignore[attr-defined]
+    for entry in parser.error_log:
         if entry.type_name == "WAR_UNDECLARED_ENTITY":
             raise KalamosError(_ENTITY_REFUSAL, file, entry.line)
     return root
@@ -59,9 +59,17 @@ def line_of(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
+def line_number(element: Element) -> int | None:
+    return cast(int | None, element.sourceline)
+
+
 def local_name(element: Element) -> str:
     """The tag without its namespace; "" for a comment or a processing instruction."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attributes(element: Element) -> dict[str, str]:
+    return dict(element.items())  # type: ignore[arg-type]
 
 
 def language_code(tag: str) -> str:

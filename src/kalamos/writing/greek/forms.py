@@ -26,12 +26,13 @@ GAP_MARK = "|".join(
         rf"(?:[{_DASHES}]\s?)?(?<![a-z])ca\.\s?(?:\d+|\?)(?:\s?[{_DASHES}])?",
         r"(?<!\d)\.(?:\d+(?:-\d+)?|\?)(?:lin)?",
         # Dots for illegible letters stand under spaces. They join no word that has plainly ended.
-        rf"(?:(?<![ςὰὲὴὶὸὺὼ,.·])(?:\s\s?|\.){UNDERDOT}+)+|\.{{2,}}|…",
+        rf"(?:(?<![ςὰὲὴὶὸὺὼ,.·])(?:\s\s?|\.){UNDERDOT}+)+",
+        rf"\.{{2,}}|\.(?:\s\.(?!\d)){{2,}}|(?<=\[)\.\s\.|[{_DASHES}](?:\s?[{_DASHES}]){{2,}}|…",
     )
 )
 
 _GREEK = re.compile(GREEK_LETTER)
-_PLAIN = re.compile(f"{GREEK_LETTER}+")
+_NEEDS_NO_CLEANING = re.compile(f"(?:(?!ς){GREEK_LETTER})*[αειηοωυςνάέήίόύώὰὲὴὶὸὺὼῦῶῇῷῖ]")
 _GAPS = re.compile(f"{GAP_MARK}|^{UNDERDOT}+")
 _LOST_LETTER = re.compile(r"\[\.\]|(?<=\w)\.(?=\w)|(?<=\[)\.(?=\w)")
 _LEUVEN_GAP = re.compile(r"G(?:\?|\d*)")
@@ -56,7 +57,7 @@ _LATIN_TWINS = str.maketrans("ABEZHIKMNOPTYXoiv", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧ�
 _VARIANT_LETTERS = str.maketrans("ϲϹϐϑϕϰϱµ´\u0384", "σΣβθφκρμʹʹ")
 _INNER_SIGMA = re.compile(rf"ς(?=[α-ω{ELISION}])")
 _FINAL_SIGMA = re.compile(r"(?<=[\w\u0300-\u0345])σ$")
-_ENCLITIC_ACCENT = re.compile(rf"([{ACUTE}{CIRCUMFLEX}].*){ACUTE}")
+_ENCLITIC_ACCENT = re.compile(rf"([{ACUTE}{CIRCUMFLEX}].{{1,12}}){ACUTE}")
 _DIACRITICS = re.compile("[\u0300-\u036f]")
 _PUNCTUATION = {":": "·", "‧": "·", "∙": "·", "⋅": "·", "•": "·", "?": ";", "–": "—", "―": "—"}
 _PUNCTUATION |= dict.fromkeys(("“", "”", "„", "«", "»", "‘", "``", "''"), '"')
@@ -74,7 +75,7 @@ def plain_form(written: str) -> str:
     Elision is always ELISION and each stretch of lost letters one GAP. What the scribe or the
     editor deleted is left out, so a wholly deleted word gives "".
     """
-    if _PLAIN.fullmatch(written) and written[-1] in "αειηοωυςνάέήίόύώὰὲὴὶὸὺὼῦῶῇῷῖ":
+    if _NEEDS_NO_CLEANING.fullmatch(written):
         return unicodedata.normalize("NFC", written.translate(_VARIANT_LETTERS))
     text = unicodedata.normalize("NFD", written.replace("´", "ʹ"))
     if (len(text) == 1 and text not in ("G", UNDERDOT)) or _NOT_LETTERS.fullmatch(text):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from kalamos.writing.greek.forms import (
     APOSTROPHE,
@@ -20,13 +21,13 @@ _LETTER = r"(?:[^\W_ʼ]|[\u0300-\u036f\u00ad\u200b-\u200d\u2060\u0375\u0384´\U0
 _SPACING_BREATHING = r"[\u1fbd\u1fbf\u1ffe\u1fcd-\u1fcf\u1fdd-\u1fdf'’ʼ‘ʽ]"
 _BARE_CAPITAL = r"[ΑΕΗΙΟΥΩΡ](?![\u0313\u0314]|[ιυΙΥ][\u0313\u0314]|[ἰ-ἷὐ-ὗ])"
 _STARTS_WITH_VOWEL = re.compile(r"\W*[αεηιουω]")
-_CONSONANT = "[βγδζθκλμνξπρστφχψ]"
+_CONSONANT = "[βγδζθκλμνξπρσςτφχψ]"
 _PUNCTUATION = r"[.,;:·\u0387\u037e!?]"
 _WORD = rf"""
-    (?: {_SPACING_BREATHING}(?={_BARE_CAPITAL})
+    (?: {_SPACING_BREATHING}[\u0300\u0301\u0342]?(?={_BARE_CAPITAL})
       | [’ʼ\u1fbd\u1fbf](?={_CONSONANT}) | '(?=στ|γ[ώὼ]|λθ|[κξν]\b|π[ιίὶ]\b) )?
     (?: {GREEK_LETTER}+ | {GAP_MARK} | \[\.\] | \((?:[?!¨´`^῾᾿\s]|sic)\) | vac\.(?:\?|\d+)?
-      | (?<=\d)[.,/](?=\d) | {_LETTER} | [{_OPENING}{_CLOSING}|]
+      | (?<=\d)[.,/](?=\d) | {_LETTER} | [{_OPENING}{_CLOSING}|❛❜¯⧙⧘^]
       | (?<=\[)\.(?={_LETTER}) | (?<={_LETTER})\.(?={_LETTER}*\.|[α-ω]+\.\])
       | (?<=[\w\]])[-‐‑](?=[\w\[]|-?\??\)) | (?<=[\w-])\?(?=\))
       | (?<=\w){APOSTROPHE}(?={_CONSONANT}) )+
@@ -107,20 +108,19 @@ def _spans(line: str, quoting: bool) -> Iterator[tuple[int, int]]:
         text = found[0]
         if text in "‘’'":
             quoting = not quoting
-        if found.lastgroup != "word" or text in "()":
+        if found.lastgroup != "word":
             yield start, position
             continue
         # A round bracket that its word does not close is punctuation, not an abbreviation.
         surplus = text.count("(") - text.count(")")
-        if surplus > 0 and text[0] == "(":
-            yield start, start + 1
-            position = start + 1
-            continue
-        if surplus < 0 and text[-1] == ")":
-            position -= 1
-        elif (mark := _ELISION.match(line, position)) and _is_elision(text, mark, quoting):
-            position = mark.end()
-        yield start, position
+        first = start + min(max(surplus, 0), len(text) - len(text.lstrip("(")))
+        last = position - min(max(-surplus, 0), len(text) - len(text.rstrip(")")))
+        if last == position and (mark := _ELISION.match(line, last)) and _is_elision(text, mark, quoting):
+            last = position = mark.end()
+        yield from pairwise(range(start, first + 1))
+        if first < last:
+            yield first, last
+        yield from pairwise(range(last, position + 1))
 
 
 def _is_elision(word: str, mark: re.Match[str], quoting: bool) -> bool:

@@ -1,5 +1,6 @@
 """The nine-place AGDT tag: as UD's UPOS and FEATS, and in plain words."""
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -25,6 +26,7 @@ _PARTS_OF_SPEECH = {
     "x": ("irregular", "X"),
     "z": ("unclassified", "X"),
 }
+_TAG = re.compile(f"[{''.join(_PARTS_OF_SPEECH)}][-_123][-_a-z]{{7}}")
 _LETTER_OF_UPOS = {upos: letter for letter, (_, upos) in reversed(_PARTS_OF_SPEECH.items())}
 _LETTER_OF_UPOS |= {"PROPN": "n", "AUX": "v", "SYM": "x"}
 
@@ -85,7 +87,16 @@ _PLACES = (
     },
 )
 # Most treebanks tag these `c`, like the subordinating conjunctions.
-COORDINATORS = frozenset(["καί", "δέ", "τε", "ἀλλά", "ἤ", "οὐδέ", "μηδέ", "οὔτε", "μήτε", "εἴτε", "ἠδέ", "ἰδέ", "ἀτάρ", "αὐτάρ", "ἠέ", "ἠμέν", "ἤτοι"])
+COORDINATORS = frozenset(
+    {"καί", "δέ", "τε", "ἀλλά", "ἤ", "οὐδέ", "μηδέ", "οὔτε", "μήτε", "εἴτε", "ἠδέ", "ἀτάρ", "αὐτάρ", "ἤτοι"}
+)
+# What AGDT labels AuxZ, and AuxY, where it does not coordinate.
+FOCUS_PARTICLES = frozenset(
+    {"οὐ", "οὐκ", "οὐχί", "μή", "οὐδέ", "μηδέ", "οὔπω", "οὐκέτι", "μηκέτι", "καί", "γε", "πέρ", "περ", "νά"}
+)
+SENTENCE_PARTICLES = frozenset(
+    {"ἄν", "ἄρα", "ἆρα", "ἀλλά", "γάρ", "γοῦν", "δέ", "δή", "μέν", "μέντοι", "οὖν", "τε", "τοι", "τοίνυν"}
+)
 
 _RELATIONS = {
     "PRED": "main verb",
@@ -120,7 +131,7 @@ def plain_tag(tag: str) -> str:
 
 
 def is_agdt_tag(tag: str) -> bool:
-    return len(tag) == TAG_LENGTH and tag[0] in _PARTS_OF_SPEECH and tag == tag.lower()
+    return _TAG.fullmatch(tag) is not None
 
 
 def _values(tag: str) -> list[tuple[str, str]]:

@@ -1,0 +1,79 @@
+"""Scores the splitting of raw Greek against the treebanks' own words and sentences.
+
+usage: python benchmarks/greek_splitting.py [DATA] [dev|test]
+"""
+
+import json
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+from kalamos import formats
+from kalamos.document import Document, Line, Sentence
+from kalamos.options import Options
+from kalamos.writing.greek.forms import has_greek
+from kalamos.writing.greek.sentences import split_sentences
+
+Spans = Counter[tuple[int, int]]
+
+
+def written_tokens(sentence: Sentence) -> list[tuple[str, str, int]]:
+    """Text, spacing and number of words of each token, with `οὐ -δὲ` and `κ- ἀγώ` joined up again."""
+    found: list[tuple[str, str, int]] = []
+    for token in sentence.tokens:
+        text, size = token.text, 1
+        before = found[-1][0] if found else ""
+        if has_greek(before) and has_greek(text) and (before.endswith("-") or text.startswith("-")):
+            text, size = before.rstrip("-") + text.lstrip("-"), found.pop()[2] + 1
+        found.append((text, token.after, size))
+    return found
+
+
+def spans(sentences: list[list[tuple[str, int]]]) -> dict[str, Spans]:
+    """Spans count the characters that are not spaces. Words that share a token share its span."""
+    found: dict[str, Spans] = {"token": Counter(), "word": Counter(), "sentence": Counter()}
+    offset = 0
+    for sentence in sentences:
+        start = offset
+        for text, size in sentence:
+            span = offset, offset + len("".join(text.split()))
+            offset = span[1]
+            found["token"][span] += 1
+            found["word"][span] += max(size, 1)
+        found["sentence"][start, offset] += 1
+    return found
+
+
+def score(path: Path) -> dict[str, float]:
+    counts: Counter[str] = Counter()
+    seconds = 0.0
+    for gold in formats.read([path], options=Options(notify=lambda _: None)):
+        tokens = [written_tokens(sentence) for sentence in gold.sentences]
+        raw = Document(lines=[Line("".join(t + after for s in tokens for t, after, _ in s), label="")])
+        started = time.process_time()
+        split_sentences(raw)
+        seconds += time.process_time() - started
+        sizes = [Counter(word.token for word in sentence.words) for sentence in raw.sentences]
+        ours = spans(
+            [
+                [(t.text, n[i]) for i, t in enumerate(s.tokens)]
+                for s, n in zip(raw.sentences, sizes, strict=True)
+            ]
+        )
+        for unit, theirs in spans([[(text, size) for text, _, size in s] for s in tokens]).items():
+            counts[unit] += (theirs & ours[unit]).total()
+            counts[f"all {unit}"] += theirs.total() + ours[unit].total()
+        counts["tokens"] += sum(map(len, tokens))
+    f1 = {
+        f"{unit}_f1": round(200 * counts[unit] / counts[f"all {unit}"], 1)
+        for unit in ("token", "word", "sentence")
+    }
+    return {"tokens": counts["tokens"], **f1, "tokens_per_cpu_second": round(counts["tokens"] / seconds, -3)}
+
+
+if __name__ == "__main__":
+    data = Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data")
+    split = sys.argv[2] if len(sys.argv) > 2 else "test"
+    for name in ("papyri", "papygreek", "prose", "poetry"):
+        print(json.dumps({"set": name} | score(data / "greek" / name / f"{split}.zip")))

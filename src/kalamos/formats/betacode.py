@@ -1,0 +1,33 @@
+"""Plain text in Beta Code."""
+
+from collections.abc import Iterable, Iterator
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.formats import text
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+from kalamos.writing.greek.beta import from_beta, to_beta
+from kalamos.writing.greek.forms import has_greek
+from kalamos.writing.greek.scan import split_label
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    for document in text.read(file, options):
+        assert document.source is not None
+        document.source.format, document.language = "betacode", "grc"
+        for line in document.lines:
+            if has_greek(line.text):
+                raise KalamosError("this is Unicode Greek, not Beta Code", file.name, line.number)
+            _, start, _ = split_label(line.text)  # the letter of `12a` is no alpha
+            line.text = line.text[:start] + from_beta(line.text[start:])
+        yield document
+
+
+def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
+    for document in documents:
+        source = document.source
+        if source and source.format == "betacode" and source.text:
+            yield source.text
+        else:
+            yield from map(to_beta, text.write([document], options))
