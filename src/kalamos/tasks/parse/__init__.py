@@ -1,0 +1,1 @@
+"""Dependency trees, from the tagger's network with its parser head."""

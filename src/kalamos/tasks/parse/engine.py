@@ -1,0 +1,168 @@
+"""Parses documents: tags and lemmas, then a tree in the treebank's own style."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from kalamos.document import Document, Guess, Sentence, Word
+from kalamos.errors import KalamosError
+from kalamos.models import Model
+from kalamos.options import Options
+from kalamos.tasks.parse.decoder import UD_ROOT, ArcDecoder, Decision, Wish
+from kalamos.tasks.parse.given import keep_given, wishes_of
+from kalamos.tasks.parse.treebank import tree_of
+from kalamos.tasks.tag.engine import Tagger, candidates, is_open
+from kalamos.tasks.tag.pieces import Piece, real_words
+from kalamos.trees.reshape import Arc, Shape, restore
+from kalamos.trees.tree import Node, Tree
+
+_TREE_FIELDS = ("head", "relation")
+
+
+class Parser:
+    def __init__(self, model: Model) -> None:
+        self._tagger = Tagger(model)
+        self._decoder = ArcDecoder(model, self._tagger.runner)
+        self._name, self._scheme = model.name, model.manifest.scheme
+        settings = self._tagger.runner.settings
+        self._shape = Shape(settings.coordination, settings.reduce_ellipsis)
+        self._single_root = settings.single_root
+
+    def annotate(self, documents: Sequence[Document], options: Options) -> None:
+        pieces = self._tagger.pieces([d for d in documents if self._takes_scheme(d, options)], options)
+        sentences = {id(piece.sentence): piece.sentence for piece in pieces}
+        # By sentence: what is given of its tree. A sentence that is absent needs no tree, or can have none.
+        wishes: dict[int, list[Wish] | None] = {}
+        for key, sentence in sentences.items():
+            if options.overwrite or not any(map(_has_given_tree_value, sentence.words)):
+                wishes[key] = None
+            elif _is_incomplete(sentence) and tree_of(sentence):
+                wishes[key] = wishes_of(sentence, self._shape)
+        decided: defaultdict[int, dict[int, list[Decision]]] = defaultdict(dict)
+        for output in self._tagger.tagged(pieces, options):
+            batch = [pieces[number] for number in output.sentences]
+            wished = [_within(piece, wishes.get(id(piece.sentence))) for piece in batch]
+            for piece, decisions in zip(
+                batch, self._decoder.decode(output, wished, options.top), strict=True
+            ):
+                decided[id(piece.sentence)][piece.start] = decisions
+        for key, given in wishes.items():
+            self._write(sentences[key], self._joined(decided.pop(key)), given is not None, options)
+
+    def _takes_scheme(self, document: Document, options: Options) -> bool:
+        """Relations of two schemes are never mixed in one document."""
+        scheme = document.meta.get("scheme", self._scheme)
+        words = (word for sentence in document.sentences for word in sentence.words)
+        if scheme != self._scheme and not options.overwrite and any(map(_has_given_tree_value, words)):
+            cause = f"its trees are {scheme} and the model's are {self._scheme}; --overwrite replaces them"
+            options.report(KalamosError(cause, document.origin or None))
+            return False
+        document.meta["scheme"] = self._scheme
+        return True
+
+    def _joined(self, by_start: dict[int, list[Decision]]) -> list[Decision]:
+        """The windows of a long sentence as one."""
+        decisions = by_start.pop(0)
+        main = next(place for place, decision in enumerate(decisions, 1) if decision.arc.head == 0)
+        for start in sorted(by_start):
+            for decision in by_start[start]:
+                head, label = decision.arc
+                others = [(other and other + start, share) for other, share in decision.other_heads]
+                if not head and self._single_root:
+                    decisions.append(Decision(Arc(main, "dep" if label == UD_ROOT else label), 0.0, 0.0))
+                else:
+                    decisions.append(
+                        decision._replace(arc=Arc(head and head + start, label), other_heads=others)
+                    )
+        return decisions
+
+    def _write(
+        self, sentence: Sentence, decisions: list[Decision], has_given: bool, options: Options
+    ) -> None:
+        words = real_words(sentence)
+        nodes = [Node(word.form, "", word.tag or "") for word in words]
+        tree = restore(nodes, [decision.arc for decision in decisions], self._shape)
+        word_of = dict(zip(nodes, words, strict=True))
+        if has_given:
+            word_of = _merged(sentence, tree)
+        self._list_words(sentence, tree, word_of)
+        number = {node: place for place, node in enumerate(word_of, 1)} | {tree.root: 0}
+        real = [tree.root, *nodes]
+        for node, word in word_of.items():
+            head = number[node.parent or tree.root]
+            if node.empty:
+                head_guess = relation_guess = Guess(self._name, _support(node, decisions))
+                if not has_given or word.guess("form"):
+                    word.propose("form", word.form, head_guess)
+            else:
+                arc, head_share, label_share, heads, labels = decisions[node.place - 1]
+                if node.parent is not real[arc.head or 0]:  # restoring moved it, as its label said to
+                    head_share *= label_share
+                head_guess, relation_guess = Guess(self._name, head_share), Guess(self._name, label_share)
+                if options.top > 1:
+                    others = [
+                        (str(number[real[h]]), p)
+                        for h, p in heads
+                        if h != arc.head and number[real[h]] != head
+                    ]
+                    head_guess.candidates = candidates([(str(head), head_share), *others], options.top)
+                    plain = [(r, p) for r, p in labels[1:] if "/" not in r and r not in ("CO", node.relation)]
+                    relation_guess.candidates = candidates(
+                        [(node.relation, label_share), *plain], options.top
+                    )
+            if not has_given or is_open(word, "head", options):
+                word.propose("head", head, head_guess)
+            else:
+                word.head = head  # the same word, which may have a new number
+            if not has_given or is_open(word, "relation", options):
+                word.propose("relation", node.relation, relation_guess)
+
+    def _list_words(self, sentence: Sentence, tree: Tree, word_of: dict[Node, Word]) -> None:
+        """Add a word for each new ellipsis node, and drop those of an earlier parse."""
+        if len(tree.nodes) > len(word_of):
+            taken = {word.form for word in word_of.values()}
+            forms = (form for n in range(len(tree.nodes)) if (form := f"[{n}]") not in taken)
+            for node in tree.nodes:
+                if node not in word_of:
+                    word_of[node] = Word(next(forms), guesses={"form": Guess(self._name, 0.0)})
+        sentence.words = list(word_of.values())
+
+
+def _has_given_tree_value(word: Word) -> bool:
+    if word.token is None and word.is_given("form"):
+        return True
+    return (word.head is not None or word.relation is not None) and any(map(word.is_given, _TREE_FIELDS))
+
+
+def _is_incomplete(sentence: Sentence) -> bool:
+    return not all(word.is_given(field) for word in sentence.words for field in _TREE_FIELDS)
+
+
+def _within(piece: Piece, wishes: list[Wish] | None) -> list[Wish] | None:
+    """The wishes for one window, with heads counted from its start."""
+    if wishes is None:
+        return None
+    start, stop = piece.start, piece.start + len(piece.words)
+    return [
+        wish._replace(head=wish.head - start if start < wish.head <= stop else None) if wish.head else wish
+        for wish in wishes[start:stop]
+    ]
+
+
+def _merged(sentence: Sentence, proposed: Tree) -> dict[Node, Word]:
+    """Bring the given values into the proposed tree. Returns the words that stay, in order, by their node."""
+    given = tree_of(sentence)
+    assert given
+    words = dict(zip(given.nodes, sentence.words, strict=True))
+    for node, word in words.items():
+        if node.empty and not node.children and not _has_given_tree_value(word):
+            given.remove(node)
+    twin = keep_given(proposed, given)
+    return {twin[node]: words[node] for node in given.nodes}
+
+
+def _support(node: Node, decisions: list[Decision]) -> float:
+    """An ellipsis node is as sure as the surest word that calls for it."""
+    if not node.empty:
+        decision = decisions[node.place - 1]
+        return decision.head_probability * decision.label_probability
+    return max((_support(child, decisions) for child in node.children), default=0.0)

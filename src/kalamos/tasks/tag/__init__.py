@@ -1,0 +1,1 @@
+"""Lemmas and morphology, by one tagger for every language."""

@@ -1,0 +1,67 @@
+"""Edit scripts: how a form becomes its lemma, in four parts that the network predicts separately."""
+
+import re
+import unicodedata
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import NamedTuple
+
+from kalamos.tasks.tag.spelling import decomposed, unaccented
+
+SEPARATOR = "\t"  # between the letters that an edit cuts and those that it adds
+_VOWEL = re.compile("([αεηιουω][\u0313\u0314\u0308]*)([\u0301\u0342]?)", re.IGNORECASE)
+
+
+class Edit(NamedTuple):
+    front: str
+    back: str
+    accent: str  # a Greek accent, and on which vowel from the end it stands
+    capital: str
+
+
+def letters(word: str) -> str:
+    """What the front and back edits work on."""
+    return unaccented(decomposed(word))
+
+
+def lemma_letters(lemma: str) -> str:
+    return letters(lemma[:1].lower() + lemma[1:])
+
+
+def accent_of(lemma: str) -> str:
+    vowels = _VOWEL.findall(decomposed(lemma))
+    return next((f"{accent}{place}" for place, (_, accent) in enumerate(reversed(vowels), 1) if accent), "")
+
+
+def capital_of(lemma: str) -> str:
+    return "A" if lemma[:1].istitle() else "a"
+
+
+@lru_cache(maxsize=1 << 14)
+def edit_between(key: str, lemma: str) -> Edit:
+    source, target = letters(key), lemma_letters(lemma)
+    start, target_start, size = SequenceMatcher(None, source, target, autojunk=False).find_longest_match()
+    if size < 2 and (start or target_start):  # no common stem: replace the whole form
+        start = target_start = size = 0
+    return Edit(
+        source[:start] + SEPARATOR + target[:target_start],
+        source[start + size :] + SEPARATOR + target[target_start + size :],
+        accent_of(lemma),
+        capital_of(lemma),
+    )
+
+
+def edit_letters(source: str, front: str, back: str) -> str | None:
+    """The lemma's letters, or None if the edits do not fit this form."""
+    (cut_front, add_front), (cut_back, add_back) = front.split(SEPARATOR), back.split(SEPARATOR)
+    stem = source[len(cut_front) :]
+    if not (source.startswith(cut_front) and stem.endswith(cut_back)):
+        return None
+    return add_front + stem[: len(stem) - len(cut_back)] + add_back or None
+
+
+def spell_lemma(bare: str, accent: str, capital: str) -> str:
+    if accent and (vowels := list(_VOWEL.finditer(bare))):
+        end = vowels[max(-int(accent[1:]), -len(vowels))].end()
+        bare = bare[:end] + accent[0] + bare[end:]
+    return unicodedata.normalize("NFC", bare[0].upper() + bare[1:] if capital == "A" else bare)

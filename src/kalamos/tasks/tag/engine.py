@@ -1,0 +1,150 @@
+"""Chooses each word's tag and lemma, and writes them into documents."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from kalamos.document import Candidate, Document, Guess, Word
+from kalamos.errors import KalamosError
+from kalamos.models import Model
+from kalamos.options import Options
+from kalamos.tasks.tag.features import FIELD_SEPARATOR, tag_kinds
+from kalamos.tasks.tag.lemmas import Lemmatiser
+from kalamos.tasks.tag.lexicon import NO_TAG
+from kalamos.tasks.tag.pieces import Piece, pieces_of
+from kalamos.tasks.tag.runner import Floats, Output, Runner, softmax
+from kalamos.trees.harmonise import usual_tag
+from kalamos.writing.greek.forms import GAP, plain_lemma
+from kalamos.writing.greek.sentences import is_greek
+
+_SEEN_WITH_FORM = 1.0  # log odds for a tag that training saw with this very form
+_RULED_OUT = 1e4
+
+
+def candidates(ranked: Iterable[tuple[str, float]], top: int) -> tuple[Candidate, ...]:
+    return tuple(Candidate(*pair) for pair in islice(ranked, top)) if top > 1 else ()
+
+
+def is_open(word: Word, field: str, options: Options) -> bool:
+    return options.overwrite or not word.is_given(field)
+
+
+class Tagger:
+    def __init__(self, model: Model) -> None:
+        self.name = model.name
+        self.language = model.manifest.language
+        self.runner = Runner(model)
+        self._lemmatiser = Lemmatiser(model, self.runner)
+        self._fields = self.runner.settings.fields
+        self._is_greek = self.runner.settings.spelling.startswith("greek")
+        tags = self.runner.vocabulary.tags
+        self._values = [tag.split(FIELD_SEPARATOR) for tag in tags]
+        self._kinds = np.array(tag_kinds(tags))
+        self._seen_tags = lru_cache(maxsize=1 << 16)(self._tags_seen_with)
+        self._fitting = lru_cache(maxsize=1 << 12)(self._tags_that_fit)
+
+    def annotate(self, documents: Sequence[Document], options: Options) -> None:
+        for _ in self.tagged(self.pieces(documents, options), options):
+            pass
+
+    def pieces(self, documents: Sequence[Document], options: Options) -> list[Piece]:
+        """What there is to analyse. A sentence wholly in another language is left out."""
+        pieces: list[Piece] = []
+        foreign = 0
+        for document in documents:
+            if self._is_greek and not is_greek(document):
+                options.report(KalamosError("there is no Greek in this text", document.origin or None))
+                continue
+            for sentence in document.sentences:
+                passed = sum(not self._is_own(word) for word in sentence.words if word.language)
+                foreign += passed
+                if not passed or any(self._is_own(w) and w.form[:1].isalpha() for w in sentence.words):
+                    pieces += pieces_of(sentence)
+        if foreign:
+            options.notify(f"{foreign} words in another language have no lemma or tag")
+        return pieces
+
+    def tagged(self, pieces: Sequence[Piece], options: Options) -> Iterator[Output]:
+        """Tag the pieces batch by batch, and pass on the network's output."""
+        hints = {}
+        for number, piece in enumerate(() if options.overwrite else pieces):
+            if any(word.tag or word.pos for word in piece.words):
+                fitting = [self._fitting(self._given(word)) for word in piece.words]
+                hints[number] = [tags[0] + 1 if len(tags) == 1 else 0 for tags in fitting]
+        for output in self.runner.run([piece.forms for piece in pieces], hints):
+            words = [word for number in output.sentences for word in pieces[number].words]
+            keys = [
+                self.runner.encoder.key(form) for number in output.sentences for form in pieces[number].forms
+            ]
+            self._tag(words, keys, output, options)
+            yield output
+
+    def _tag(self, words: list[Word], keys: list[str], output: Output, options: Options) -> None:
+        shares = self._tag_shares(words, keys, output.tags, options)
+        best = shares.argmax(1)
+        tags, sure = best.tolist(), shares[np.arange(len(words)), best].tolist()
+        lemmas = self._lemmatiser.rank(keys, tags, output.states)
+        name, top = self.name, options.top
+        for row, (word, key, ranked) in enumerate(zip(words, keys, lemmas, strict=True)):
+            if key == GAP or not self._is_own(word):
+                continue
+            for place, (field, value) in enumerate(zip(self._fields, self._values[tags[row]], strict=False)):
+                if (value or getattr(word, field)) and is_open(word, field, options):
+                    others = candidates(self._ranked(shares[row], place), top) if top > 1 else ()
+                    word.propose(field, value or None, Guess(name, sure[row], others))
+            # What a word with lost letters was is for an editor to say.
+            if self.runner.lexicon.lemmas and GAP not in key and is_open(word, "lemma", options):
+                word.propose("lemma", ranked[0][0], Guess(name, ranked[0][1], candidates(ranked, top)))
+
+    def _tag_shares(self, words: list[Word], keys: list[str], scores: Floats, options: Options) -> Floats:
+        seen = list(map(self._seen_tags, keys))
+        rows = np.repeat(np.arange(len(seen)), list(map(len, seen)))
+        scores[rows, [tag for tags in seen for tag in tags]] += _SEEN_WITH_FORM
+        for row, word in enumerate(() if options.overwrite else words):
+            if (word.lemma or word.tag or word.pos) and (allowed := self._allowed(word, keys[row])):
+                kept = scores[row, allowed]
+                scores[row] = -_RULED_OUT
+                scores[row, allowed] = kept
+        return softmax(scores, self.runner.settings.temperatures.get("tag", 1.0))
+
+    def _allowed(self, word: Word, key: str) -> list[int]:
+        """The tags that agree with what a person gave; none if that settles nothing."""
+        if fitting := self._fitting(self._given(word)):
+            return fitting
+        if not (word.lemma and word.is_given("lemma")):
+            return []
+        lexicon = self.runner.lexicon
+        usual = lexicon.tags_of(word.lemma) or lexicon.tags_of(plain_lemma(word.lemma))
+        allowed: list[int] = np.flatnonzero(np.isin(self._kinds, self._kinds[usual])).tolist()
+        return allowed
+
+    def _given(self, word: Word) -> tuple[str | None, ...]:
+        return tuple(getattr(word, field) if word.is_given(field) else None for field in self._fields)
+
+    def _tags_that_fit(self, given: tuple[str | None, ...]) -> list[int]:
+        if not any(given):
+            return []
+        spellings = [{value, usual_tag(value)} if value else None for value in given]
+        return [
+            number
+            for number, values in enumerate(self._values)
+            if all(
+                wanted is None or value in wanted for value, wanted in zip(values, spellings, strict=False)
+            )
+        ]
+
+    def _tags_seen_with(self, key: str) -> tuple[int, ...]:
+        return tuple({tag for _, tag, _ in self.runner.lexicon.analyses(key)} - {NO_TAG})
+
+    def _ranked(self, shares: Floats, place: int) -> Iterator[tuple[str, float]]:
+        """One field's values, each with the probability of its best tag."""
+        met = set()
+        for tag in np.argsort(-shares).tolist():
+            if (value := self._values[tag][place]) and value not in met and shares[tag]:
+                met.add(value)
+                yield value, float(shares[tag])
+
+    def _is_own(self, word: Word) -> bool:
+        return word.language is None or word.language == self.language

@@ -1,0 +1,46 @@
+"""How a written form becomes the key under which a model knows it."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from kalamos.writing.greek.forms import analysis_form, plain_form
+
+SpellingName = Literal["plain", "greek", "greek-composed", "greek-unaccented"]
+
+_IOTA_ADSCRIPT = re.compile("([ηω][\u0313\u0314\u0301\u0342]*)ι$")
+_ACCENTS = re.compile("(?<=[αεηιουω])([\u0313\u0314\u0308]*)[\u0301\u0342]", re.IGNORECASE)
+
+
+class Spelling(NamedTuple):
+    key: Callable[[str], str]
+    # For a key that drops capitals: whether the form had one.
+    has_capital: Callable[[str], bool] | None = None
+
+
+def decomposed(form: str) -> str:
+    return unicodedata.normalize("NFD", form)
+
+
+def unaccented(decomposed_form: str) -> str:
+    """Without Greek accents; breathings and other scripts' marks stay."""
+    return _ACCENTS.sub(r"\1", decomposed_form)
+
+
+@lru_cache(maxsize=1 << 16)
+def greek_key(form: str) -> str:
+    return _IOTA_ADSCRIPT.sub("\\1\u0345", decomposed(analysis_form(form))) or form
+
+
+def _greek_capital(form: str) -> bool:
+    return plain_form(form)[:1].istitle()
+
+
+SPELLINGS: dict[SpellingName, Spelling] = {
+    "plain": Spelling(decomposed),
+    "greek": Spelling(greek_key, _greek_capital),
+    "greek-composed": Spelling(lambda form: unicodedata.normalize("NFC", greek_key(form)), _greek_capital),
+    "greek-unaccented": Spelling(lambda form: unaccented(greek_key(form)), _greek_capital),
+}

@@ -1,0 +1,39 @@
+"""Pretrained word vectors, stored by product quantisation at one byte for a few dimensions."""
+
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+FILE = "vectors.npz"
+
+
+def hash_keys(keys: Iterable[str]) -> NDArray[np.uint32]:
+    return np.fromiter((zlib.crc32(key.encode()) for key in keys), np.uint32)
+
+
+class WordVectors(NamedTuple):
+    hashes: NDArray[np.uint32]  # of the words' keys, sorted
+    codes: NDArray[np.uint8]  # [word, part]: which centre stands for that part of the vector
+    centres: NDArray[np.float32]  # [part, centre, dimension]
+
+    @property
+    def size(self) -> int:
+        return int(self.centres.shape[0] * self.centres.shape[2])
+
+    def has(self, key: str) -> bool:
+        wanted = np.uint32(zlib.crc32(key.encode()))
+        return bool(self.hashes[self.hashes.searchsorted(wanted) % len(self.hashes)] == wanted)
+
+    def look_up(self, keys: Iterable[str]) -> NDArray[np.float32]:
+        """A row for each key; that of an unknown one is zero."""
+        wanted = hash_keys(keys)
+        rows = np.searchsorted(self.hashes, wanted) % len(self.hashes)
+        vectors = self.centres[np.arange(len(self.centres)), self.codes[rows]].reshape(len(rows), self.size)
+        vectors[self.hashes[rows] != wanted] = 0
+        return vectors
+
+
+NO_VECTORS = WordVectors(np.zeros(1, np.uint32), np.zeros((1, 1), np.uint8), np.zeros((1, 1, 1), np.float32))

@@ -1,0 +1,257 @@
+"""Trains, calibrates and saves the tagger, with a parser head if the examples have arcs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from kalamos.errors import KalamosError
+from kalamos.models import Model, pack_arrays, save_model
+from kalamos.tasks.tag import lexicon as lexicon_file
+from kalamos.tasks.tag import vectors as vectors_file
+from kalamos.tasks.tag.edits import Edit
+from kalamos.tasks.tag.features import VOCABULARY_FILE, FormEncoder, TaggerSettings, Vocabulary
+from kalamos.tasks.tag.lexicon import Lexicon
+from kalamos.tasks.tag.spelling import SPELLINGS
+from kalamos.tasks.tag.vectors import NO_VECTORS, WordVectors
+from kalamos.training import loop
+from kalamos.training.export import export
+from kalamos.training.job import Job
+from kalamos.training.tagger_data import (
+    EDITS,
+    FORM,
+    HEAD,
+    IGNORED,
+    LABEL,
+    TAG,
+    Batch,
+    Dataset,
+    Example,
+    build_lexicon,
+    build_vocabulary,
+    edit_values,
+    instructive_edits,
+)
+from kalamos.training.tagger_network import SlotTable, TaggerNetwork, arc_size
+from kalamos.training.weights import load_weights
+
+ENGINE = "neural"
+_LOSS_WEIGHTS = {"tag": 0.7, "head": 1.0, "label": 1.0}
+_EDIT_WEIGHT = 0.4
+_TEMPERATURES = np.arange(0.7, 2.5, 0.05)
+
+Scored = dict[str, tuple[Tensor, Tensor]]  # by output: scores and the right answers, a row for each word
+
+
+class TrainingSettings(TaggerSettings, kw_only=True):
+    epochs: float = 30
+    minutes: float | None = None
+    rate: float = 2e-3
+    batch: int = 3500  # words; less for a small corpus
+    dropout: float = 0.3
+    weight_decay: float = 0.1
+    hints: float = 0.08  # the share of sentences in which the network is told some of the tags
+
+
+Settings = TypeVar("Settings", bound=TrainingSettings)
+
+
+def inherited_settings(job: Job, defaults: Settings) -> Settings:
+    """The user's settings, over those of the base model, over the defaults."""
+    if job.base:
+        shape = msgspec.structs.asdict(job.base.settings(TaggerSettings))
+        if fixed := set(job.overrides) & set(shape):
+            raise KalamosError(f"the setting '{min(fixed)}' is fixed by the base model")
+        defaults = msgspec.structs.replace(defaults, **shape, rate=5e-4, epochs=10)
+    return job.settings(defaults)
+
+
+class TaggerTraining:
+    """One network in training. A recipe may `fit` it in several phases before it saves."""
+
+    def __init__(
+        self,
+        job: Job,
+        settings: TrainingSettings,
+        examples: Sequence[Example],
+        dev: Sequence[Example],
+        vectors: WordVectors = NO_VECTORS,
+    ) -> None:
+        loop.start(job)
+        self.job, self.settings = job, settings
+        known, known_forms = Vocabulary(), Lexicon()
+        if job.base:
+            known = job.base.json(VOCABULARY_FILE, Vocabulary)
+            known_forms = job.base.json(lexicon_file.FILE, Lexicon)
+            vectors = WordVectors(**job.base.arrays(vectors_file.FILE))
+        spelling = SPELLINGS[settings.spelling]
+        self.vectors = vectors
+        self.vocabulary = build_vocabulary(examples, spelling, known)
+        self.lexicon = build_lexicon(examples, spelling, self.vocabulary.tags, known_forms)
+        self._edits = instructive_edits(self.lexicon)
+        self.vocabulary.edits = edit_values(self._edits.values(), known.edits)
+        self._encoder = FormEncoder(settings, self.vocabulary, self.lexicon, vectors)
+        self._dev = self.dataset(dev) if dev else None
+        self.network = TaggerNetwork(settings, self.vocabulary, vectors.size, settings.dropout)
+        if job.base:
+            _inherit(self.network, TaggerNetwork(settings, known, vectors.size), job.base)
+
+    def dataset(self, examples: Sequence[Example]) -> Dataset:
+        return Dataset(examples, self.vocabulary, self._encoder, self._edits)
+
+    def fit(self, examples: Sequence[Example], phase: str = "training", **changes: Any) -> None:
+        settings = msgspec.structs.replace(self.settings, **changes)
+        data = self.dataset(examples)
+        words = min(settings.batch, max(100, sum(map(len, data.sentences)) // 60))
+        schedule = loop.Schedule(
+            settings.epochs,
+            settings.rate,
+            # Muon learns more from a step, but each step costs as much as a thousand words.
+            matrix_rate=settings.rate if words >= 1500 else None,
+            minutes=settings.minutes,
+            weight_decay=settings.weight_decay,
+            patience=max(8, int(settings.epochs)),  # the falling rate brings most of the gain
+        )
+        loop.fit(
+            self.job,
+            self.network,
+            schedule,
+            lambda generator: data.plan(words, generator),
+            lambda chosen: self._loss(data.batch(chosen, self.job.device), words),
+            self._dev_score if self._dev else None,
+            phase,
+        )
+
+    def _scores(self, batch: Batch, hints: Tensor, *, edits: bool) -> Scored:
+        network, columns = self.network, batch.columns
+        forms = functional.embedding(columns[:, :, FORM], network.forms(*batch[:3]))
+        tags, words, *parsed = network.sentences(forms, hints, batch.sources)
+        scored = {"tag": (tags.flatten(0, 1), columns[:, :, TAG].masked_fill(hints > 0, IGNORED).flatten())}
+        if network.labels:
+            arcs, as_dependent, as_head = parsed
+            heads = columns[:, :, HEAD]
+            chosen = (
+                heads.clamp(min=0) + torch.arange(len(heads), device=heads.device)[:, None] * heads.shape[1]
+            )
+            labels = network.labels(
+                as_dependent.flatten(0, 1), as_head.flatten(0, 1).index_select(0, chosen.flatten())
+            )
+            scored["head"] = arcs.flatten(0, 1), heads.flatten()
+            scored["label"] = labels, columns[:, :, LABEL].flatten()
+        if edits:
+            wanted = columns[:, :, EDITS:].flatten(0, 1)
+            taught = (wanted != IGNORED).any(1)
+            rows = taught.argsort(descending=True)[: int(taught.sum()) // 64 * 64 + 64]  # few shapes
+            for part, scores in enumerate(network.edits(words.flatten(0, 1).index_select(0, rows))):
+                scored[f"edit {part}"] = scores, wanted[rows, part]
+        return scored
+
+    def _loss(self, batch: Batch, words: int) -> Tensor:
+        tags = batch.columns[:, :, TAG]
+        sentence, share = torch.rand(2, len(tags), 1, device=tags.device)
+        told = (sentence < self.settings.hints) & (torch.rand(tags.shape, device=tags.device) < 2 * share)
+        if self.settings.hints >= 1:
+            told.fill_(True)
+        losses = [
+            _LOSS_WEIGHTS.get(name, _EDIT_WEIGHT) * _cross_entropy(scores, right)
+            for name, (scores, right) in self._scores(
+                batch, (tags + 1).clamp(min=0) * told, edits=True
+            ).items()
+        ]
+        return torch.stack(losses).sum() / words
+
+    def _dev_batches(self, device: str) -> Iterator[Scored]:
+        assert self._dev
+        for chosen in self._dev.plan(400):  # small, so that little is padding
+            batch = self._dev.batch(chosen, device)
+            hints = (batch.columns[:, :, TAG] + 1).clamp(min=0) * (self.settings.hints >= 1)
+            yield self._scores(batch, hints, edits=False)
+
+    def _dev_score(self) -> float:
+        """The share of words with the right arc and label; without a parser head, the right tag."""
+        right = total = 0
+        for scored in self._dev_batches(self.job.device):
+            judged = [scored[name] for name in (("head", "label") if self.network.labels else ("tag",))]
+            right += int(torch.stack([scores.argmax(1) == answer for scores, answer in judged]).all(0).sum())
+            total += int((judged[0][1] != IGNORED).sum())
+        return 100 * right / max(total, 1)
+
+    @torch.no_grad()
+    def _temperatures(self) -> dict[str, float]:
+        losses: dict[str, Tensor] = {}
+        for scored in self._dev_batches("cpu"):
+            for name, (scores, right) in scored.items():
+                tried = [_cross_entropy(scores / t, right) for t in _TEMPERATURES]
+                losses[name] = torch.stack(tried) + losses.get(name, 0)
+        return {
+            name: round(float(_TEMPERATURES[loss.argmin()]), 2) for name, loss in losses.items() if loss.any()
+        }
+
+    def save(self, language: str, **manifest: Any) -> Model:
+        self.network.eval()
+        shape = {name: getattr(self.settings, name) for name in TaggerSettings.__struct_fields__}
+        if self._dev:
+            shape["temperatures"] = self._temperatures()
+        files = {
+            VOCABULARY_FILE: self.vocabulary,
+            lexicon_file.FILE: self.lexicon,
+            vectors_file.FILE: pack_arrays(**self.vectors._asdict()),
+            **export_graphs(self.network, self.settings, self.vectors.size),
+        }
+        return save_model(
+            self.job.output, self.job.manifest(language, ENGINE, settings=shape, **manifest), files
+        )
+
+
+def _cross_entropy(scores: Tensor, right: Tensor) -> Tensor:
+    return functional.nll_loss(scores.float().log_softmax(1), right, reduction="sum")
+
+
+def export_graphs(network: TaggerNetwork, settings: TaggerSettings, vector_size: int) -> dict[str, bytes]:
+    for module in network.modules():
+        if isinstance(module, SlotTable):
+            module.merge()
+
+    def numbers(*shape: int) -> Tensor:
+        return torch.zeros(shape, dtype=torch.int32)
+
+    def graph(part: nn.Module, outputs: Sequence[str], **inputs: Tensor) -> bytes:
+        axes = {name: (0, 1) if name in ("forms", "hints") else (0,) for name in inputs}
+        return export(part, inputs, axes, outputs)
+
+    half = torch.zeros(2, arc_size(settings))
+    graphs = {
+        "forms.onnx": graph(
+            network.forms,
+            ["encoded"],
+            characters=numbers(2, settings.characters),
+            words=numbers(2),
+            vectors=torch.zeros(2, vector_size),
+        ),
+        "sentences.onnx": graph(
+            network.sentences,
+            ["tags", "words", "arcs", "as_dependent", "as_head"][: 5 if network.labels else 2],
+            forms=torch.zeros(2, 3, settings.width),
+            hints=numbers(2, 3),
+            sources=numbers(2),
+        ),
+        "edits.onnx": graph(network.edits, Edit._fields, words=torch.zeros(2, settings.width)),
+    }
+    if network.labels:
+        graphs["labels.onnx"] = graph(network.labels, ["labels"], dependents=half, heads=half.clone())
+    return graphs
+
+
+@torch.no_grad()
+def _inherit(network: TaggerNetwork, earlier: TaggerNetwork, base: Model) -> None:
+    """Take over a model's weights. Rows for what is new in the vocabulary keep their random start."""
+    for name, part in earlier.named_children():
+        load_weights(part, base.read(f"{name}.onnx"))
+    weights = dict(network.named_parameters())
+    for name, weight in earlier.named_parameters():
+        if not name.endswith(".shared"):  # merged at export
+            weights[name][tuple(map(slice, weight.shape))] = weight

@@ -1,0 +1,1 @@
+"""Dependency trees: checks, decoding, reversible reshaping and scheme conversion."""
