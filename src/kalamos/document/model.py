@@ -126,6 +126,7 @@ class Analysis(Record):
     lemma: str
     tag: str
     gloss: str | None = None
+    determinative: str | None = None  # what the analyser's lexicon expects; in brackets if optional
 
 
 class Word(Annotated):
