@@ -1,0 +1,204 @@
+"""TLHdig's AOxml. Writing sets `mrp0sel` and the attribute `kalamos`, and changes no other byte."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from kalamos.document import Analysis, Document, Guess, Line, Sentence, Token, Word
+from kalamos.errors import KalamosError
+from kalamos.formats import xml
+from kalamos.formats.sources import InputFile
+from kalamos.formats.splice import splice
+from kalamos.options import Options
+from kalamos.writing import hittite
+
+SELECTION = "mrp0sel"
+# `2a 0.93 tag-hit`. It repeats the selection, so that one which an editor has since changed is the editor's.
+MARK = "kalamos"
+# In `Document.meta`: the file keeps only what its editor chose, so its candidates would give the answer away.
+PRUNED = "pruned"
+
+_LANGUAGES = {"HIT": "hit", "AKK": "akk", "SUM": "sux", "HUR": "xhu", "HURR": "xhu", "HAT": "xht"}
+_LANGUAGES |= {"HATTIAN": "xht", "LUW": "xlu", "PAL": "plq"}
+_GROUP = re.compile(r"CTH[ _]?(\d+)[^/\\]*?_XML(?:_(\w+))?")
+_MARKED = re.compile(r"\s*(\S+) ([01](?:\.\d+)?) (.+)")
+_BRACKETS = {"del_in": "[", "del_fin": "]", "laes_in": "⸢", "laes_fin": "⸣", "add_in": "⟨", "add_fin": "⟩"}
+_CLAUSE_ENDS = ("clb", "parsep", "parsep_dbl")
+_FIELDS = ("lemma", "tag", "pos", "gloss")
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    text = file.text()
+    if not text.strip():
+        return
+    root = xml.parse(text, file.name)
+    if xml.local_name(root) != "AOxml":
+        raise KalamosError("this is not a TLHdig file, whose root element is AOxml")
+    name = " ".join((root.findtext("AOHeader/docID") or "").split())
+    document = Document(name or file.stem, "hit", source=file.source("tlhdig", text))
+    if groups := _GROUP.findall(file.name):
+        document.meta = {"cth": groups[-1][0], "project": groups[-1][1] or "TLH"}
+    _read_stream(document, root, xml.Positions(text, root))
+    if not document.lines:
+        options.notify(f"{file.name}: the file has no lines")
+    if _is_pruned(document):
+        document.meta[PRUNED] = "yes"
+    yield document
+
+
+def _read_stream(document: Document, root: xml.Element, positions: xml.Positions) -> None:
+    lines = document.lines
+    typed: list[list[str]] = []
+    sentences = [Sentence()]
+    language = "hit"
+    for element in root.iter("lb", "w", *_CLAUSE_ENDS):
+        kind = element.tag
+        if kind in _CLAUSE_ENDS:
+            if element.get("lg") is None:
+                sentences.append(Sentence())
+            continue
+        if kind == "lb" or not lines:
+            language = _language(element.get("lg")) or "hit"
+            label = " ".join(element.get("lnr", "").split()) or None
+            lines.append(Line(label=label, language=_foreign(language), number=element.sourceline))
+            typed.append([])
+        if kind == "w" and (written := _written(element)):
+            typed[-1].append(written)
+            if form := hittite.word_form(written):
+                sentence = sentences[-1]
+                word = Word(form, len(sentence.tokens), span=positions.start_tag(element))
+                _annotate(word, element, language)
+                sentence.words.append(word)
+                sentence.tokens.append(Token(written, line=len(lines) - 1))
+    for line, words in zip(lines, typed, strict=True):
+        line.text = " ".join(words)
+    document.sentences = [sentence for sentence in sentences if sentence.words]
+
+
+def _language(name: str | None) -> str | None:
+    return _LANGUAGES.get(name.strip().upper()) if name else None
+
+
+def _foreign(language: str) -> str | None:
+    return None if language == "hit" else language
+
+
+def _written(word: xml.Element) -> str:
+    return _spaced(_content(word) if len(word) else word.text or "")
+
+
+def _content(element: xml.Element) -> str:
+    text = element.text or ""
+    for child in element:
+        if child.tag in _BRACKETS:
+            text += _BRACKETS[child.tag]
+        elif child.tag == "d":
+            text += f"{{{_content(child)}}}"
+        elif child.tag == "corr":
+            text += "".join(flag for flag in "!?" if flag in child.get("c", ""))
+        elif isinstance(child.tag, str) and child.tag != "note":
+            text += _content(child)
+        text += child.tail or ""
+    return text
+
+
+@lru_cache(maxsize=1 << 14)
+def _spaced(content: str) -> str:
+    """Some files are indented inside words, so a space counts only after a preposition."""
+    text = last = ""
+    for piece in unicodedata.normalize("NFC", content).split():
+        is_new = hittite.PREPOSITION.fullmatch(hittite.word_form(last)) and hittite.word_form(piece)
+        text += f" {piece}" if is_new else piece
+        last = piece if is_new else last + piece
+    return text
+
+
+def _annotate(word: Word, element: xml.Element, language: str) -> None:
+    attributes = dict(element.items())
+    selection = attributes.get(SELECTION, "").strip()
+    word.language = _foreign(_language(selection) or _language(attributes.get("lg")) or language)
+    word.analyses = analyses = _analyses(attributes) or None
+    if selection == "DEL" or (selection and analyses):
+        # Empty where the editor rejected every analysis.
+        word.chosen = hittite.selected_keys(selection, analyses or ())
+    if not (analyses and word.chosen):
+        return
+    first = next(analysis for analysis in analyses if analysis.key == word.chosen[0])
+    word.lemma, word.gloss = first.lemma or None, first.gloss
+    if first.tag:
+        word.tag, word.pos = first.tag, hittite.part_of_speech(first.tag)
+    if guess := _guess(attributes.get(MARK), selection):
+        word.guesses = {field: guess for field in ("chosen", *_FIELDS) if getattr(word, field) is not None}
+
+
+def _analyses(attributes: dict[str, str]) -> list[Analysis]:
+    analyses: list[Analysis] = []
+    for name, value in attributes.items():
+        if name.startswith("mrp") and name[3:].isdecimal():
+            analyses += hittite.analyses_of(name[3:], value)
+    return analyses
+
+
+def _guess(mark: str | None, selection: str) -> Guess | None:
+    if mark is None:
+        return None
+    if parts := _MARKED.fullmatch(mark):
+        return Guess(parts[3], float(parts[2])) if parts[1] == selection else None
+    return Guess("unknown", 0.0)  # a mark that cannot be read still says that a machine chose
+
+
+def _is_pruned(document: Document) -> bool:
+    """Whether more words show signs of deleted candidates, such as a lone option `d`, than show a choice."""
+    balance = 0
+    for sentence in document.sentences:
+        for word in sentence.words:
+            if word.analyses and word.chosen and word.is_given("chosen"):
+                balance += -1 if len(word.analyses) > len(word.chosen) else word.chosen[0] != "1"
+    return balance > 0
+
+
+def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
+    for count, document in enumerate(documents):
+        source = document.source
+        if source is None or source.format != "tlhdig":
+            raise KalamosError(
+                "only a TLHdig file can be written as TLHdig; try --to conllu", document.origin
+            )
+        if count:
+            raise KalamosError("a TLHdig file holds one tablet; name a folder with -o")
+        edits: list[xml.Edit] = []
+        unheld = 0
+        for sentence in document.sentences:
+            for word in sentence.words:
+                if word.span and (word.chosen is not None or word.analyses or word.tag or word.lemma):
+                    changes = _changes(word, source.text, word.span[0])
+                    unheld += changes is None
+                    edits += xml.set_attributes(source.text, word.span[0], changes) if changes else ()
+        if unheld:
+            options.notify(
+                f"{source.file}: {unheld} words have an analysis that is not among the file's candidates, "
+                "which TLHdig cannot hold; --to conllu shows them"
+            )
+        yield splice(source.text, edits)
+
+
+def _changes(word: Word, text: str, start: int) -> dict[str, str | None] | None:
+    """The attributes to set; None if the file's own candidates lack the word's analysis."""
+    # Candidates from a lexicon have keys that do not start with a number.
+    offered = [analysis for analysis in word.analyses or () if analysis.key[0].isdecimal()]
+    keys = word.chosen or []
+    if word.lemma or word.tag:
+        fitting = [a.key for a in offered if a.lemma == (word.lemma or "") and a.tag == (word.tag or "")]
+        if not fitting:
+            return None
+        keys = keys if keys and keys[0] in fitting else fitting[:1]
+    guess = word.guess("chosen")
+    if guess and keys and not (word.is_given("lemma") and word.is_given("tag")):
+        return {SELECTION: keys[0], MARK: f"{keys[0]} {guess.probability:.2f} {guess.model}"}
+    span = xml.attribute_span(text, start, SELECTION)
+    selection = text[slice(*span)].strip() if span else ""
+    if keys != hittite.selected_keys(selection, offered):
+        return {SELECTION: " ".join(keys), MARK: None}
+    is_marked = word.span is not None and text.find(MARK, start, word.span[1]) >= 0
+    return {MARK: None} if is_marked and _guess(xml.attributes_at(text, start).get(MARK), selection) else {}

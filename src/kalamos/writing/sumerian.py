@@ -1,0 +1,24 @@
+"""Sumerian morphology as MTAAC writes it: `Akala[1][-ak]-ta` is tagged `PN.GEN.ABL`."""
+
+import re
+from functools import lru_cache
+
+_STEM_TAG = re.compile(r"[A-Z]?N|V|NU|AJ|AV|CNJ|[A-Z]P")
+# A morpheme that is not written also stands in brackets, but after a hyphen or with one.
+_GLOSS = re.compile(r"(?<=[^-\]])\[([^-\]][^\]]*)\]")
+
+
+@lru_cache(maxsize=1 << 12)
+def part_of_speech(tag: str) -> str | None:
+    """The tag of the stem, among those of its prefixes and suffixes."""
+    return next(filter(_STEM_TAG.fullmatch, tag.split(".")), None)
+
+
+def lemma_and_gloss(segments: str, pos: str | None) -> tuple[str | None, str | None]:
+    gloss = _GLOSS.search(segments)
+    if not gloss:
+        return None, None
+    stem = segments[: gloss.start()]
+    if pos == "V":
+        stem = re.split(r"[-\]]", stem)[-1]  # only a verb has prefixes
+    return (None, None) if stem == "_" else (stem, None if gloss[1] == "_" else gloss[1])
