@@ -1,0 +1,156 @@
+"""Many strings as NumPy arrays, and a hash index over them: what lets the engines work on whole batches."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Stored = Mapping[str, Array]
+
+START, END = "\x02", "\x03"
+BASE = 0x9E3779B97F4A7C15
+_INVERSE = pow(BASE, -1, 2**64)
+_SCRAMBLE = np.uint64(0xBF58476D1CE4E5B9)
+
+
+def powers(count: int, base: int = BASE) -> Array:
+    """base**0 … base**(count-1), modulo 2**64."""
+    factors = np.full(count, base, np.uint64)
+    factors[:1] = 1
+    return np.cumprod(factors)
+
+
+def mix(first: Array, second: Array | int) -> Array:
+    """The hash of an ordered pair of hashes."""
+    scrambled = (first ^ (first >> np.uint64(29))) * _SCRAMBLE
+    mixed: Array = scrambled + np.asarray(second, np.uint64) * np.uint64(BASE)
+    return mixed
+
+
+def starts_of(lengths: Array) -> Array:
+    """Where each of a row of consecutive runs begins."""
+    starts: Array = np.cumsum(lengths) - lengths
+    return starts
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """The concatenation of range(start, start + length) for each pair."""
+    spread: Array = np.repeat(starts - starts_of(lengths), lengths) + np.arange(lengths.sum())
+    return spread
+
+
+def rank_in_run(groups: Array) -> Array:
+    """Each item's position within its run of equal values."""
+    position = np.arange(len(groups))
+    opens = np.ones(len(groups), bool)
+    opens[1:] = groups[1:] != groups[:-1]
+    rank: Array = position - np.maximum.accumulate(position * opens)
+    return rank
+
+
+def pack(strings: Sequence[str]) -> Array:
+    """Strings without line breaks, as bytes to store."""
+    return np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8)
+
+
+def unpack(stored: Array) -> list[str]:
+    return stored.tobytes().decode().split("\n")[:-1]
+
+
+class Strings:
+    """Strings laid end to end as code points, with the hash of any slice in constant time."""
+
+    def __init__(self, strings: Sequence[str], before: str = START, after: str = END) -> None:
+        self.text = before + (after + before).join(strings) + after if strings else ""
+        self.codes = np.frombuffer(self.text.encode("utf-32-le"), np.uint32)
+        self.lengths = np.fromiter(map(len, strings), np.int64, len(strings)) + len(before + after)
+        self.starts = starts_of(self.lengths)
+        self.ends = self.starts + self.lengths
+        self._powers = powers(len(self.codes) + 1)
+        self._sums = powers(len(self.codes) + 1, _INVERSE)
+        self._sums[1:] *= self.codes
+        np.cumsum(self._sums, out=self._sums)
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def slice_hashes(self, starts: Array, ends: Array) -> Array:
+        """Polynomial hashes: hash(a + b) == hash(a) * BASE**len(b) + hash(b)."""
+        hashed: Array = (self._sums[ends] - self._sums[starts]) * self._powers[ends]
+        return hashed
+
+    def hashes(self) -> Array:
+        return self.slice_hashes(self.starts, self.ends)
+
+    def owners(self) -> Array:
+        """For each code point, the string that it belongs to."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+
+def hashes(strings: Sequence[str]) -> Array:
+    return Strings(strings).hashes()
+
+
+class Alphabet:
+    """Numbers the letters that a model knows from 1; every other letter is 0."""
+
+    def __init__(self, codes: Array) -> None:
+        self.codes = codes
+        self._numbers = np.zeros(int(codes.max()) + 2, np.int32)
+        self._numbers[codes] = np.arange(1, len(codes) + 1)
+
+    def __len__(self) -> int:
+        return len(self.codes) + 1
+
+    def __call__(self, codes: Array) -> Array:
+        return self._numbers.take(codes, mode="clip")
+
+
+def fingerprints(hashed: Array) -> Array:
+    """32 well-mixed bits of each hash; never 0, which marks an empty slot."""
+    folded = (hashed ^ (hashed >> np.uint64(32))) * _SCRAMBLE
+    return np.maximum((folded >> np.uint64(32)).astype(np.uint32), 1)
+
+
+class Table:
+    """A read-only map from hashes to numbers, probed for a whole array at once.
+
+    Only fingerprints are kept, so about one absent key in ten thousand gets another key's value.
+    """
+
+    def __init__(self, keys: Array, values: Array) -> None:
+        """`keys` are distinct fingerprints in ascending order."""
+        bits = max(4, (3 * len(keys)).bit_length())
+        self._shift = np.uint32(32 - bits)
+        order = np.arange(len(keys))
+        slots = np.maximum.accumulate((keys >> self._shift) - order) + order
+        size = max(1 << bits, int(slots.max(initial=0)) + 1) + 1
+        self._keys = np.zeros(size, np.uint32)
+        self._values = np.zeros(size, values.dtype)
+        self._keys[slots] = keys
+        self._values[slots] = values
+
+    @classmethod
+    def of(cls, hashed: Array, values: Array) -> "Table":
+        """From hashes in any order, and whole numbers under 2**32; a repeated hash keeps its largest."""
+        entries = np.sort(fingerprints(hashed).astype(np.uint64) << np.uint64(32) | values.astype(np.uint64))
+        keys = (entries >> np.uint64(32)).astype(np.uint32)
+        last = np.ones(len(keys), bool)
+        last[:-1] = keys[1:] != keys[:-1]
+        return cls(keys[last], entries[last].astype(values.dtype))
+
+    def __getitem__(self, hashed: Array) -> Array:
+        """The values; 0 for an absent key."""
+        wanted = fingerprints(hashed)
+        slots = (wanted >> self._shift).astype(np.intp)
+        found = self._keys.take(slots)
+        # Keys lie in ascending order, so a probe goes on only while it meets smaller ones.
+        pending = np.flatnonzero((found < wanted) & (found != 0))
+        while len(pending):
+            slots[pending] += 1
+            met = found[pending] = self._keys.take(slots[pending])
+            pending = pending[(met < wanted[pending]) & (met != 0)]
+        values: Array = self._values.take(slots) * (found == wanted)
+        return values
