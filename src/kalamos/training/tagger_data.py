@@ -171,7 +171,8 @@ class Dataset:
         chosen = chosen[np.argsort(-self._lengths[chosen], kind="stable")]
         batches = []
         while len(chosen):  # the length fixes the number of sentences, so that shapes recur
-            size = max(1, words // self._lengths[chosen[0]])
+            lengths = self._lengths[chosen[: max(1, words // self._lengths[chosen[0]])]]
+            size = int((lengths >= 0.8 * lengths[0]).sum())  # inference has no padding, so keep it rare
             batches.append(chosen[:size])
             chosen = chosen[size:]
         return [batches[i] for i in generator.permutation(len(batches))] if generator else batches
