@@ -33,9 +33,7 @@ def parse_signs(text: str, language: str | None = None, cdli: bool | None = None
     """
     if _ONLY_GLYPHS.fullmatch(text):
         return _parse_glyphs(text)
-    context = Context(
-        bool(_UNDERSCORES.search(text)) if cdli is None else cdli, language, marks.at_line_start(text)
-    )
+    context = Context(has_underscores(text) if cdli is None else cdli, language, marks.at_line_start(text))
     words = _WORD.findall(text) if _HOLDS_SPACES.search(text) else text.split()
     signs: list[Sign | Gap] = []
     asides: list[str] = []
@@ -81,6 +79,11 @@ def parse_lines(document: Document, options: Options) -> None:
         del faults[1:]
     for found in faults:
         options.report(found)
+
+
+def has_underscores(text: str) -> bool:
+    """Whether a text marks logograms as CDLI does."""
+    return _UNDERSCORES.search(text) is not None
 
 
 def note_fault(line: Line, fault: KalamosError, file: str, start: int) -> KalamosError:

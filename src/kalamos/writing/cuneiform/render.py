@@ -15,6 +15,7 @@ from kalamos.writing.cuneiform import marks, signlist
 from kalamos.writing.cuneiform.labels import with_label
 from kalamos.writing.cuneiform.marks import Typed
 from kalamos.writing.cuneiform.spelling import (
+    NAME_WEDGES,
     SUPERSCRIPT,
     from_superscript,
     normalise,
@@ -35,7 +36,7 @@ _BRACES: dict[Role | None, str] = {"determinative": "{", "complement": "{+"}
 _OPENER: dict[State, str] = {"omitted": "<", "excised": "<<", "restored": "[", "damaged": "⸢"}
 _CLOSER = {"<": ">", "«": ">>", "°": "\\°", "[": "]", "(": ")", "⸢": "⸣"}
 _INNER = re.compile(r"[\[\]⸢⸣]")
-_STYLE_MARKS = re.compile(r"[_~·]|(?<!<)\$(?!>)")
+_STYLE_MARKS = re.compile(r"[_~·$]")
 _OWN_BRACE = re.compile(r"(?<!\{)\{\+?(?![{(])|(?<![})])\}(?!\})")
 _COMMENT = re.compile(marks.COMMENT)
 _SHIFT = re.compile(marks.SHIFT)
@@ -58,9 +59,13 @@ def render_line(line: Line, style: Style | None = None, decorate: Decorate | Non
     """A line with its label. `decorate` may wrap each sign's text, as a terminal does for unsure ones."""
     if not line.signs:
         return with_label(line.label, line.text)
-    if line.extra and line.extra.get(SCRIPT) == "glyphs":
+    if shows_glyphs(line):
         return with_label(line.label, render_glyphs(line.signs))
     return with_label(line.label, render_signs(line.signs, style, decorate))
+
+
+def shows_glyphs(line: Line) -> bool:
+    return line.extra is not None and line.extra.get(SCRIPT) == "glyphs"
 
 
 def render_signs(
@@ -292,9 +297,7 @@ class _Writer:
             piece.before, piece.behind = _OWN_BRACE.sub("", piece.before), _OWN_BRACE.sub("", piece.behind)
             self._pass("}")
         if sign.role == "unread" and self.style != "cdli" and (self.style or not sign.typed):
-            # `<$` would open an erasure.
-            omitted = piece.before.endswith("<") and not piece.before.endswith("<<")
-            piece.before = piece.before[:-1] + "$<" if omitted else piece.before + "$"
+            piece.before += "$"
 
 
 @lru_cache(maxsize=1 << 14)
@@ -315,8 +318,8 @@ def _spelt(
         return spell(
             (core if role == "complement" else recase(core, capitals)) + normalise(typed.tail), style
         )
-    if style is None and (was, reading) == ("I", "m"):
-        return typed.core
+    if style is None and was in NAME_WEDGES and reading == "m":
+        return typed.core + typed.tail
     text = recase(reading, False) if style == "cdli" and not capitals else reading
     text = text[:1] + inner + text[1:] + ("#" if "#" in typed.tail else "") + flags
     if "!" in flags and glyph and glyph != signlist.glyphs_of(reading) and (name := signlist.name_of(glyph)):

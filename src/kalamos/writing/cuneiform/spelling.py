@@ -14,6 +14,8 @@ LETTER = r"(?:[A-Za-zÀ-ÖØ-öù-ɏḀ-ỿ\u0300-\u036fʾʿ'’‘ʼ]|(?<=[stST
 VALUE = rf"{LETTER}(?:[{BRACKETS_IN_SIGN}]*+{LETTER})*+(?:[{BRACKETS_IN_SIGN}]*+[0-9₀-₉ₓ])*+"
 # Signs with no name go by their number in a printed list.
 LIST_NUMBER = r"[A-Z]{2,4}[0-9]{3}[a-z]?"
+# Other names for the determinative `m`, the upright wedge before a man's name.
+NAME_WEDGES = ("I", "p", "P")
 MODIFIER = r"[@~][a-zš0-9]++"
 
 _PLAIN = "abdefghijklmnoprstuwyzI0123456789+-"

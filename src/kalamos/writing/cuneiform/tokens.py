@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from kalamos.document import Document, Gap, Sentence, Sign, Token, Word
 from kalamos.writing.cuneiform.render import plain_form, render_signs
 
@@ -31,17 +33,29 @@ def word_form(signs: Sequence[Sign | Gap]) -> str:
     return "".join(parts[:-1])
 
 
+def lemmatised_spans(signs: Sequence[Sign | Gap]) -> Iterator[tuple[int, int, str]]:
+    """Each word that can have a lemma, with its form: not punctuation, nor what is struck out whole."""
+    for start, stop in word_spans(signs):
+        first = signs[start]
+        is_punctuation = isinstance(first, Sign) and first.role == "punctuation" and stop == start + 1
+        if not is_punctuation and (form := word_form(signs[start:stop])):
+            yield start, stop, form
+
+
+def is_divided(signs: Sequence[Sign | Gap]) -> bool:
+    """Whether a line's words are known, which they are not while it has bare glyphs."""
+    return not any(isinstance(sign, Sign) and sign.reading is None and sign.glyph for sign in signs)
+
+
 def sentence_of(signs: Sequence[Sign | Gap], line: int, label: str | None = None) -> Sentence:
-    """The words of one line. A token that the editor struck out whole, or punctuation, has no word."""
+    """The tokens and words of one line."""
     sentence = Sentence(id=label)
+    forms = {start: form for start, _, form in lemmatised_spans(signs)}
     for start, stop in word_spans(signs):
         written = signs[start:stop]
-        first = next((sign for sign in written if isinstance(sign, Sign)), None)
-        form = word_form(written)
-        if form and not (first and first.role == "punctuation"):
-            sentence.words.append(
-                Word(form, len(sentence.tokens), language=first.language if first else None)
-            )
+        if start in forms:
+            language = next((sign.language for sign in written if isinstance(sign, Sign)), None)
+            sentence.words.append(Word(forms[start], len(sentence.tokens), language=language))
         sentence.tokens.append(Token(_token_text(written), " ", line, (start, stop)))
     if sentence.tokens:
         sentence.tokens[-1].after = "\n"
@@ -49,22 +63,31 @@ def sentence_of(signs: Sequence[Sign | Gap], line: int, label: str | None = None
 
 
 def tokenise(document: Document) -> None:
-    """Give a document with no sentences one for each line: cuneiform marks no others."""
-    if document.sentences:
-        return
+    """Make a sentence of each line whose words are in none yet: cuneiform marks no other sentences."""
+    done = {token.line for sentence in document.sentences for token in sentence.tokens}
+    added = []
     for index, line in enumerate(document.lines):
-        if line.signs:
+        if line.signs and index not in done:
             sentence = sentence_of(line.signs, index, line.label)
             for word in sentence.words:
                 word.language = word.language or line.language
-            document.sentences.append(sentence)
+            if sentence.words:
+                added.append(sentence)
+    if added:
+        document.sentences = sorted(document.sentences + added, key=_first_line)
+
+
+def _first_line(sentence: Sentence) -> int:
+    return next((token.line for token in sentence.tokens if token.line is not None), 0)
 
 
 def _token_text(signs: Sequence[Sign | Gap]) -> str:
-    """A word as typed, without the asides and shifts around it."""
-    alone = [sign.__copy__() for sign in signs]
-    for sign in alone:
-        sign.extra = None
-        if isinstance(sign, Sign):
-            sign.language = None
-    return render_signs(alone)
+    """A word as typed, without the asides, shifts and proposals around it."""
+    return render_signs(
+        [
+            replace(sign, extra=None, language=None)
+            if isinstance(sign, Sign)
+            else replace(sign, extra=None, proposal=None)
+            for sign in signs
+        ]
+    )

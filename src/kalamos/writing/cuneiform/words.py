@@ -12,7 +12,7 @@ from kalamos.document import Gap, Guess, Role, Sign
 from kalamos.errors import KalamosError
 from kalamos.writing.cuneiform import marks, signlist
 from kalamos.writing.cuneiform.render import plain_form
-from kalamos.writing.cuneiform.spelling import BRACKETS_IN_SIGN, reading_of, recase
+from kalamos.writing.cuneiform.spelling import BRACKETS_IN_SIGN, LIST_NUMBER, NAME_WEDGES, reading_of, recase
 
 _NOT_IN_SIGNS = re.compile(r"%(n|.*/n|.*grc|arc|.*-949)$")
 
@@ -27,8 +27,10 @@ _SHAPE = re.compile(r"\\[a-z0-9]{1,3}(?!\w)")
 _SHIFT = re.compile(marks.SHIFT)
 _OPENER = re.compile(rf"[\[⸢˹⌈⌜({{<⟨〈‹«⟪~{marks.PROPOSED}]|\$(?!>)")
 _INNER_BRACKET = re.compile(f"[{BRACKETS_IN_SIGN}]")
-_UNREAD = re.compile(r"(?:(?<!<)|(?<=<<))\$(?!>)")
+_UNNAMED = re.compile(rf"[0-9]|{LIST_NUMBER}")
 _IS_NUMBER = re.compile(r"[0-9]|[nN](\(|$)")
+# Values of CDLI's own, and what the sign list calls them.
+_CDLI_VALUES = {"geme": "geme₂", "saga": "saga₁₀"}
 _UNKNOWN_MODEL = Guess("unknown", 0.0)
 
 
@@ -238,17 +240,15 @@ def _role_of(piece: re.Match[str], core: str, before: str, context: Context) -> 
     reading = reading_of(core)
     if _IS_NUMBER.match(reading):
         return "number"
-    if _UNREAD.search(before):
-        return "unread"
     sumerian = (_language(context) or context.base) == "sux"
     if reading == recase(reading, True) and reading != reading.lower():
-        return "unread" if (context.cdli or sumerian) and "~" not in before else "logogram"
+        return "unread" if (context.cdli or sumerian or "$" in before) and "~" not in before else "logogram"
     return "logogram" if "~" in before or ("_" in context.in_force and context.base != "sux") else "syllable"
 
 
 def _reading_and_glyph(core: str, qualifiers: str, role: Role, column: int) -> tuple[str, str]:
     reading = core if role == "punctuation" else reading_of(core)
-    if role == "determinative" and reading == "I":  # the upright wedge before a name, not the sign I
+    if role == "determinative" and reading in NAME_WEDGES:
         reading = "m"
     if role != "complement":
         reading = recase(reading, role in ("logogram", "unread"))
@@ -265,11 +265,11 @@ def _reading_and_glyph(core: str, qualifiers: str, role: Role, column: int) -> t
 
 def _listed(name: str, reading: str, column: int) -> str:
     """The glyphs of a value or name: none for a real sign that Unicode lacks, and a fault for no sign."""
-    if glyphs := signlist.glyphs_of(name):
+    if glyphs := signlist.glyphs_of(_CDLI_VALUES.get(name.lower(), name)):
         return glyphs
     plain = re.sub(r"[@~].*", "", name)
     # The index ₓ is the editor's word that no list has the value.
-    if name[0] == "|" or "ₓ" in name or name in "xX" or signlist.is_listed(plain) or _IS_NUMBER.match(name):
+    if name[0] == "|" or "ₓ" in name or name in "xX" or signlist.is_listed(plain) or _UNNAMED.match(name):
         return ""
     near = signlist.near_values(plain[:40])
     hint = f"; did you mean {', '.join(near)}?" if near else ""

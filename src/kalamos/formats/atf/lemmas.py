@@ -1,0 +1,83 @@
+"""ORACC's `#lem:` lines: `+šarru[king//ruler]N$šarri; n; u`, with one entry for each written word."""
+
+import re
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from kalamos.document import Analysis, Sentence, Word
+
+_TYPED = "lem"  # the key in `Word.extra` of the entry as it stood
+_ENTRIES = re.compile(r"(?:[^;\[]++|\[[^\]]*+\]?|;(?!\s|$))++")
+_PARTS = re.compile(r"(?:[^&\[]++|\[[^\]]*+\]?)++")
+_CHOICES = re.compile(r"(?<=[A-Za-z\]$])\|(?=[^|\[]++\[)")
+_LEMMA = re.compile(
+    r"[+!=\-]*+(?:(?P<lemma>[^\[]*+)\[(?P<gloss>[^\]]*+)\])?(?P<pos>[A-Za-z]*+(?:/[it]\b)?)(?:'[A-Za-z]*+)?"
+    r"(?:\$(?P<norm>[^\s/#+]*+)|#(?P<tag>[^\s#$]++)|[^\s$#]++)*+"
+)
+_NOT_LEMMATISED = ("", "u", "X", "L", "M")
+_UNSAFE = str.maketrans("[];&|\n\r", "(),+/  ")
+
+
+def read_lemmas(text: str, sentence: Sentence) -> bool:
+    """Give a line's words their lemmas. If the entries do not match them one to one, none gets any."""
+    entries = [entry.strip() for entry in _ENTRIES.findall(normalize("NFC", text)) if entry.strip()]
+    if len(entries) != len(sentence.words):
+        return False
+    words = []
+    for word, entry in zip(sentence.words, entries, strict=True):
+        parts, normal = _words_of(entry, word)
+        parts[0].extra = {_TYPED: entry}
+        sentence.tokens[word.token or 0].normal = normal
+        words += parts
+    sentence.words = words
+    return True
+
+
+def entry_of(words: Sequence[Word], normal: str | None) -> str:
+    """The entry for one written word, which may hold several."""
+    if not words:
+        return "u"
+    typed = (words[0].extra or {}).get(_TYPED)
+    if typed and list(map(_fields, _words_of(typed, words[0])[0])) == list(map(_fields, words)):
+        return typed
+    norms = normal.split() if normal else []
+    norms = norms if len(norms) == len(words) else [""] * len(words)
+    return "&".join(map(lemma_of, words, norms))
+
+
+def lemma_of(word: Word, norm: str = "") -> str:
+    if word.lemma is None:
+        chosen = [analysis for analysis in word.analyses or () if analysis.key in (word.chosen or ())]
+        choices = "|".join(_cited(choice.lemma, choice.gloss, choice.tag) for choice in chosen)
+        return choices or word.pos or ("u" if re.search(r"\bx\b|\.\.\.", word.form) else "X")
+    tag = "#" + re.sub(r"[\s#$]", "_", word.tag.translate(_UNSAFE)) if word.tag else ""
+    return _cited(word.lemma, word.gloss, word.pos) + (f"${norm.translate(_UNSAFE)}" if norm else "") + tag
+
+
+def _cited(lemma: str, gloss: str | None, pos: str | None) -> str:
+    return f"{lemma.translate(_UNSAFE)}[{(gloss or '').translate(_UNSAFE)}]{(pos or '').translate(_UNSAFE)}"
+
+
+def _fields(word: Word) -> tuple[str | None, ...]:
+    return word.lemma, word.gloss, word.pos, word.tag
+
+
+def _words_of(entry: str, written: Word) -> tuple[list[Word], str | None]:
+    words, norms = [], []
+    for part in _PARTS.findall(entry) or [""]:
+        word = Word(written.form, written.token, language=written.language)
+        found = [match for choice in _CHOICES.split(part.strip()) if (match := _LEMMA.match(choice))]
+        if len(found) > 1:
+            # The editor left several lemmas open, so none is the word's.
+            word.analyses = [
+                Analysis(str(key), choice["lemma"] or "", choice["pos"], choice["gloss"])
+                for key, choice in enumerate(found, 1)
+            ]
+            word.chosen = [analysis.key for analysis in word.analyses]
+        elif found[0]["lemma"] or found[0]["pos"] not in _NOT_LEMMATISED:
+            lemma = found[0]
+            word.lemma, word.pos, word.tag = lemma["lemma"] or None, lemma["pos"] or None, lemma["tag"]
+            word.gloss = re.split(r"//|\+=", lemma["gloss"] or "")[0] or None
+            norms.append(lemma["norm"])
+        words.append(word)
+    return words, " ".join(filter(None, norms)) or None

@@ -1,0 +1,248 @@
+"""Reads ATF. Text lines are understood down to their signs; all else stays in the source."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from unicodedata import normalize
+
+from kalamos.document import Document, Line, Sentence, Source, Span
+from kalamos.errors import KalamosError
+from kalamos.formats.atf import machine
+from kalamos.formats.atf.lemmas import read_lemmas
+from kalamos.formats.atf.structure import Place
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+from kalamos.writing.cuneiform.marks import GLYPH, language_code
+from kalamos.writing.cuneiform.parse import has_underscores, note_fault, parse_signs, settle_spaces
+from kalamos.writing.cuneiform.tokens import is_divided, sentence_of
+
+# Keys in `Line.extra`: the `$` lines that stand above and below the line, and its `#tr` line.
+ABOVE, BELOW, TRANSLATION = "above", "below", "translation"
+USE_UNICODE = re.compile(r"^#atf: *use +(?:unicode|legacy)\b[^\r\n]*(?:\r\n?|\n|\Z)", re.MULTILINE)
+
+_CATALOGUE_START = "Primary publication:"
+_CATALOGUE_FIELD = re.compile(r"([A-Z][A-Za-z ().-]{1,40}):(?:\s+|$)(.*)")
+_CATALOGUE_META = {"Period": "period", "Genre": "genre", "Provenience": "place"}
+_HEADER = re.compile(r"&\s*+([^\s=]*+)\s*+=?(.*)")
+_LANGUAGE = re.compile(r"#\s*atf[\s:=]*+lang[\s:=]*+([a-z][\w-]*)")
+_PROJECT = re.compile(r"#project: *(\S+)")
+_TRANSLATION = re.compile(r"#tr(?:\.(?!ts)\S*?)?: +(.*)")
+_NUMBER = r"[0-9]++['′’´]*+"
+# The first is ATF's rule. The others forgive a missing stop or space, and the last is a bilingual's line.
+_TEXT_LINE = re.compile(
+    rf"\s*+(?:((?:(?!{GLYPH})[^\s\[])+)\.(?:\s++|$)|({_NUMBER})(?:\.(?![0-9.])|\s++)|==\s*+)"
+)
+_NOT_TEXT = (">>", "<<", "||", "//", "=:", "={", "=.", "++")
+_RAW_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_ASCII_SPELLING = re.compile(r"sz|SZ|[st],|[a-z][0-9]")
+_UNICODE_SPELLING = re.compile("[₀-₉]")
+
+
+@dataclass(slots=True)
+class Entry:
+    """A text line, and where the lines that belong to it stand in the source."""
+
+    line: Line
+    start: int  # of its text, in its own line of the file
+    end: int  # of the line and its `#lem`, before the line end: where new lines go
+    lemmas: Span | None = None  # of the text after `#lem:`
+    marks: list[tuple[Span, int]] = field(default_factory=list)  # each with the line end before it
+    sentence: Sentence | None = None
+    aligned: bool = True  # the `#lem` line, if there is one, matches the words
+
+
+@dataclass(slots=True)
+class Text:
+    document: Document
+    entries: list[Entry] = field(default_factory=list)
+    header_end: int | None = None  # of the `&` line and the protocols under it; eBL has none
+    cdli: bool = False
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    first_line = 1
+    for lines in _texts(file.lines()):
+        document = read_text(file.source("atf", "".join(lines), first_line), options).document
+        document.id = document.id or file.stem.strip("<>")
+        first_line += len(lines)
+        yield document
+
+
+def read_text(source: Source, options: Options) -> Text:
+    """Read one text of a file."""
+    text = _Scanner(source).scan()
+    document = text.document
+    text.cdli = _is_cdli(text, source)
+    for entry in text.entries:
+        try:
+            entry.line.signs = parse_signs(entry.line.text, document.language or options.lang, text.cdli)
+        except KalamosError as fault:
+            options.report(note_fault(entry.line, fault, source.file, entry.start))
+    settle_spaces(document.lines, options.ignore_spaces)
+    if any(entry.lemmas for entry in text.entries):
+        _read_lemmas(text, source, options)
+    for entry in text.entries:
+        for (start, stop), number in entry.marks:
+            words = entry.sentence.words if entry.sentence else []
+            try:
+                machine.read_mark(source.text[start:stop].lstrip(), entry.line.signs or [], words)
+            except KalamosError as fault:
+                options.report(KalamosError(fault.cause, source.file, number))
+    return text
+
+
+def _texts(lines: Iterable[str]) -> Iterator[list[str]]:
+    """Cut a file before each `&` line, or before the catalogue block that leads up to it."""
+    text: list[str] = []
+    has_body = False
+    for line in lines:
+        if line[0] == "&" or line.startswith(_CATALOGUE_START):
+            if has_body:
+                yield text
+                text = []
+            has_body = line[0] == "&"
+        elif not has_body:
+            has_body = line[0] == "@" or line[0].isdigit()
+        text.append(line)
+    if text:
+        yield text
+
+
+def _is_cdli(text: Text, source: Source) -> bool:
+    typed = "\n".join(entry.line.text for entry in text.entries)
+    if has_underscores(typed):
+        return True
+    if text.header_end is None or "project" in text.document.meta or USE_UNICODE.search(source.text):
+        return False
+    return typed.isascii() or bool(_ASCII_SPELLING.search(typed) and not _UNICODE_SPELLING.search(typed))
+
+
+def _read_lemmas(text: Text, source: Source, options: Options) -> None:
+    unaligned = []
+    for index, entry in enumerate(text.entries):
+        line = entry.line
+        if line.signs and is_divided(line.signs):
+            entry.sentence = sentence_of(line.signs, index, line.label)
+            text.document.sentences.append(entry.sentence)
+        if entry.lemmas:
+            lemmas = source.text[slice(*entry.lemmas)]
+            entry.aligned = entry.sentence is not None and read_lemmas(lemmas, entry.sentence)
+            if line.signs and not entry.aligned:
+                unaligned.append(line.number)
+    if unaligned:
+        more = f" and {len(unaligned) - 1} more" if len(unaligned) > 1 else ""
+        options.notify(
+            f"{source.file}:{unaligned[0]}: the #lem of this line{more} does not match its words one to one,"
+            " so it is kept but not read"
+        )
+
+
+class _Scanner:
+    """Sorts the lines of one text by kind."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.text = Text(Document(source=source))
+        self.place = Place()
+        self.prefix = ""
+        self.above: list[str] = []
+        self.last: Entry | None = None  # the text line that `#` and `$` lines belong to
+        self.last_end = 0  # of the last line of the file that was not blank
+
+    def scan(self) -> Text:
+        offset = 0
+        in_catalogue = in_translation = False
+        for number, raw in enumerate(_RAW_LINE.findall(self.source.text), self.source.first_line):
+            start, offset = offset, offset + len(raw)
+            line = raw.rstrip("\r\n")
+            bare = line.lstrip()
+            if not bare:
+                continue
+            end = start + len(line)
+            if bare[0] == "&" and line[0] == "&":
+                in_catalogue = in_translation = False
+                self._header(line, end)
+            elif in_translation:
+                in_translation = not bare.startswith(("@end translation", "@transliteration"))
+            elif bare[0] == "#":
+                self._comment(bare, end, number)
+            elif bare[0] == "@":
+                in_translation = bare.startswith("@translation")
+                self.place = self.place.after(bare)
+                self.prefix, self.last = self.place.prefix, None
+            elif bare[0] == "$":
+                self._state(bare[1:].strip())
+            elif bare[0].isupper() and (found := _CATALOGUE_FIELD.match(bare)) and not self.text.entries:
+                in_catalogue = True
+                if found[1] in _CATALOGUE_META and (value := found[2].partition(" (")[0].strip()):
+                    self.text.document.meta[_CATALOGUE_META[found[1]]] = normalize("NFC", value)
+            elif not (bare.startswith(_NOT_TEXT) or (in_catalogue and not bare[0].isdigit())):
+                self._text_line(line, start, number)
+            self.last_end = end
+        return self.text
+
+    def _header(self, line: str, end: int) -> None:
+        document = self.text.document
+        if header := _HEADER.match(line):
+            document.id = header[1]
+            if title := header[2].strip():
+                document.meta["title"] = normalize("NFC", title)
+        self.text.header_end = end
+
+    def _comment(self, line: str, end: int, number: int) -> None:
+        document, last = self.text.document, self.last
+        if line.startswith("#lem:"):
+            if last and last.lemmas is None:
+                last.lemmas, last.end = (end - len(line[5:].lstrip()), end), end
+        elif translation := _TRANSLATION.match(line):
+            if last:
+                _add_note(last.line, TRANSLATION, [translation[1].strip()])
+        elif machine.MARK.match(line):
+            if self.text.entries:
+                self.text.entries[-1].marks.append(((self.last_end, end), number))
+        elif language := _LANGUAGE.match(line):
+            document.language = language_code(language[1])
+        elif project := _PROJECT.match(line):
+            document.meta["project"] = project[1]
+        if not self.text.entries and line.startswith(("#atf", "#project")):
+            self.text.header_end = end
+
+    def _state(self, note: str) -> None:
+        if self.last:
+            _add_note(self.last.line, BELOW, [note])
+        else:
+            self.above.append(note)
+
+    def _text_line(self, raw: str, start: int, number: int) -> None:
+        label = _TEXT_LINE.match(raw)
+        last = self.last
+        stop = start + len(raw.rstrip())
+        if (
+            last
+            and last.line.span
+            and last.end == self.last_end
+            and not last.lemmas
+            and raw[0].isspace()
+            and not (label and label[1])
+        ):
+            last.line.text += " " + raw.strip()  # an indented line continues the last
+            last.line.span, last.end = (last.line.span[0], stop), start + len(raw)
+            return
+        cut = label.end() if label else 0
+        name = label and (label[1] or label[2])
+        line = Line(raw[cut:].rstrip(), number=number, span=(start + cut, max(stop, start + cut)))
+        if name:
+            line.label = self.prefix + name
+        elif label and last:
+            line.label = last.line.label
+        if self.above:
+            _add_note(line, ABOVE, self.above)
+            self.above = []
+        self.last = Entry(line, cut, start + len(raw))
+        self.text.entries.append(self.last)
+        self.text.document.lines.append(line)
+
+
+def _add_note(line: Line, key: str, notes: Sequence[str]) -> None:
+    line.extra = line.extra or {}
+    line.extra[key] = "\n".join([line.extra[key], *notes] if key in line.extra else notes)

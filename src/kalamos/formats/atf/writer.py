@@ -1,0 +1,190 @@
+"""Writes ATF: a text that came from ATF gets only its changes, and any other is written anew."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kalamos.document import Document, Line, Source, Span, Word
+from kalamos.errors import KalamosError
+from kalamos.formats.atf import machine
+from kalamos.formats.atf.lemmas import entry_of
+from kalamos.formats.atf.reader import ABOVE, BELOW, TRANSLATION, USE_UNICODE, Entry, Text, read_text
+from kalamos.formats.atf.structure import Place, place_of
+from kalamos.formats.splice import line_end, splice
+from kalamos.options import Options, Style
+from kalamos.writing.cuneiform.parse import parse_lines
+from kalamos.writing.cuneiform.render import render_glyphs, render_signs, shows_glyphs
+from kalamos.writing.cuneiform.tokens import lemmatised_spans
+
+
+class _Written(NamedTuple):
+    """A written word of a line, and the words that it holds."""
+
+    words: list[Word]
+    normal: str | None = None
+
+
+Words = dict[int, dict[int, _Written]]  # by line, then by each of the word's signs
+
+
+def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
+    is_open = False
+    told: set[str] = set()
+    for number, document in enumerate(documents, 1):
+        text = _written_back(document, options)
+        if text is None:
+            text = _written_anew(document, number, options)
+        for lost in _lost(document) - told:
+            options.notify(f"ATF cannot hold {lost}; json does")
+            told.add(lost)
+        if text:
+            yield line_end(text) + text if is_open else text
+            is_open = text[-1] not in "\r\n"
+
+
+def _lost(document: Document) -> set[str]:
+    words = [word for sentence in document.sentences for word in sentence.words]
+    signs = (sign for line in document.lines for sign in line.signs or () if sign.guesses)
+    guesses = (guess for holder in (*words, *signs) for guess in (holder.guesses or {}).values())
+    lost = {"alternatives"} if any(len(guess.candidates) > 1 for guess in guesses) else set()
+    return lost | ({"syntax"} if any(word.head is not None for word in words) else set())
+
+
+def _written_back(document: Document, options: Options) -> str | None:
+    source = document.source
+    if not (source and source.format == "atf" and source.text):
+        return None
+    quiet = options.replace(report=lambda fault: None, notify=lambda message: None)
+    original = read_text(source, quiet)
+    if [line.span for line in document.lines] != [entry.line.span for entry in original.entries]:
+        options.notify(
+            f"{source.file}: lines of {document.id} were added or removed, so its comments are left out"
+        )
+        return None
+    words, words_before = _words_by_line(document), _words_by_line(original.document)
+    edits: list[tuple[Span, str]] = []
+    for index, (line, entry) in enumerate(zip(document.lines, original.entries, strict=True)):
+        if options.style or line != entry.line or words.get(index) != words_before.get(index):
+            edits += _line_edits(line, words.get(index, {}), entry, original, source, options)
+    return _with_dialect(edits, original, source, quiet) if edits else source.text
+
+
+def _line_edits(
+    line: Line, words: dict[int, _Written], entry: Entry, original: Text, source: Source, options: Options
+) -> Iterator[tuple[Span, str]]:
+    newline = line_end(source.text)
+    style = options.style or ("cdli" if original.cdli else None)
+    text = _text_of(line, style)
+    if line.span and (options.style or text != _text_of(entry.line, style)):
+        yield line.span, text
+    lemmas, listed = _lemmas(line, words)
+    if not entry.aligned:
+        if lemmas:
+            options.notify(
+                f"{source.file}:{line.number}: this line's own #lem is kept, and the new one is not written"
+            )
+        listed = []
+    elif entry.lemmas:
+        if lemmas.split() != source.text[slice(*entry.lemmas)].split():
+            yield entry.lemmas, lemmas or "; ".join("u" for _ in lemmatised_spans(line.signs or []))
+    elif lemmas:
+        yield (entry.end, entry.end), f"{newline}#lem: {lemmas}"
+    if line.signs:
+        marks = list(machine.write_marks(line.signs, listed, ebl=original.header_end is None))
+        if marks != [source.text[start:stop].strip() for (start, stop), _ in entry.marks]:
+            yield (entry.end, entry.end), "".join(newline + mark for mark in marks)
+            yield from ((span, "") for span, _ in entry.marks)
+
+
+def _with_dialect(edits: list[tuple[Span, str]], original: Text, source: Source, options: Options) -> str:
+    """Apply the edits, and see that capitals will be read again as what they now mean."""
+    cdli = options.style == "cdli" or (original.cdli and options.style is None)
+    text = splice(source.text, edits)
+    if cdli:
+        return USE_UNICODE.sub("", text) if options.style else text
+    if (end := original.header_end) is None or USE_UNICODE.search(text):
+        return text
+    if options.style or read_text(replace(source, text=text), options).cdli:
+        return splice(source.text, [((end, end), f"{line_end(text)}#atf: use unicode"), *edits])
+    return text
+
+
+def _written_anew(document: Document, number: int, options: Options) -> str:
+    parse_lines(document, options)
+    if not any(line.signs for line in document.lines):
+        if document.sentences:
+            options.report(KalamosError("ATF holds only cuneiform, and this text has none", document.origin))
+        if document.sentences or not any(line.text.strip() for line in document.lines):
+            return ""
+    style = options.style or "oracc"
+    has_number = re.fullmatch(r"[PQX][0-9]+", document.id)
+    title = _one_line(document.meta.get("title") or document.id or "text")
+    lines = [f"&{document.id if has_number else f'X{number:06}'} = {title}"]
+    if "project" in document.meta and style != "cdli":
+        lines.append(f"#project: {_one_line(document.meta['project'])}")
+    lines.append(f"#atf: lang {_one_line(document.language or options.lang or 'akk')}")
+    lines += ["#atf: use unicode"] * (style != "cdli")
+    words = _words_by_line(document)
+    place = Place()
+    count = 0
+    for index, line in enumerate(document.lines):
+        if not (line.signs or line.text.strip()):
+            continue
+        count += 1
+        here, name = place_of(line.label) if line.label else (place, "")
+        lines += here.lines_from(place)
+        place = here
+        lines += _notes(line, ABOVE, "$ ")
+        shift = f"%{line.language} " if line.language else ""
+        lines.append(f"{name or count}. {shift}{_one_line(_text_of(line, style))}")
+        lemmas, listed = _lemmas(line, words.get(index, {}))
+        lines += [f"#lem: {lemmas}"] * bool(lemmas)
+        lines += machine.write_marks(line.signs or [], listed, ebl=False)
+        lines += _notes(line, TRANSLATION, "#tr: ") + _notes(line, BELOW, "$ ")
+    return "\n".join(lines) + "\n\n"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _notes(line: Line, key: str, start: str) -> list[str]:
+    return [start + note for note in (line.extra or {}).get(key, "").splitlines()]
+
+
+def _text_of(line: Line, style: Style | None) -> str:
+    if not line.signs:
+        return line.text
+    return render_glyphs(line.signs) if shows_glyphs(line) else render_signs(line.signs, style, atf=True)
+
+
+def _words_by_line(document: Document) -> Words:
+    words: Words = defaultdict(dict)
+    for sentence in document.sentences:
+        written = [_Written([], token.normal) for token in sentence.tokens]
+        for word in sentence.words:
+            if word.token is not None:
+                written[word.token].words.append(word)
+        for token, held in zip(sentence.tokens, written, strict=True):
+            if (
+                token.line is not None
+                and token.signs
+                and any(w.lemma or w.pos or w.chosen or w.extra for w in held.words)
+            ):
+                words[token.line] |= dict.fromkeys(range(*token.signs), held)
+    return words
+
+
+def _lemmas(line: Line, words: dict[int, _Written]) -> tuple[str, list[Word]]:
+    """The text of a line's `#lem`, empty if no word has a lemma, and the words that it lists."""
+    if not words:
+        return "", []
+    entries, listed = [], []
+    for start, stop, form in lemmatised_spans(line.signs or []):
+        held = next((words[at] for at in range(start, stop) if at in words), _Written([Word(form)]))
+        entries.append(entry_of(held.words, held.normal))
+        listed += held.words
+    return "; ".join(entries), listed
