@@ -21,6 +21,7 @@ class Manifest(Struct, kw_only=True):
     task: str
     language: str
     engine: str
+    other_languages: list[str] = []  # those of lines and words that it was also trained on
     other_tasks: list[str] = []  # those that it also serves
     other_engines: list[str] = []  # those that also run on its files
     scheme: str = ""  # the conventions of its output

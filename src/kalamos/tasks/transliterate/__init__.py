@@ -1,0 +1,1 @@
+"""Reading cuneiform: a reading and a word boundary for each glyph."""

@@ -1,0 +1,226 @@
+"""What a sign model knows: its glyphs and readings, and how a row of units becomes network input."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, get_args
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from kalamos.document import Role
+from kalamos.models import Model, pack_arrays
+from kalamos.tasks.transliterate.stream import FIRST_GLYPH, PAD, UNKNOWN, WORD_END, Tag
+
+Ints = NDArray[np.int64]
+
+OTHER = 0  # the tag of a gap, and of a reading that the model does not know
+UNTAGGED = -1
+TRAITS = 512
+_MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
+_ROLES: tuple[Role, ...] = get_args(Role)
+
+
+class Shape(Struct, frozen=True):
+    """The `settings` of a sign model's manifest."""
+
+    width: int = 256
+    dilations: tuple[int, ...] = (1, 1, 2, 4, 1, 2)
+    gram_width: int = 48
+    tag_width: int = 128
+    temperature: float = 1.0
+
+    @property
+    def margin(self) -> int:
+        """Padding of this length keeps two windows in one row from seeing each other."""
+        return max(self.dilations)
+
+
+@dataclass
+class Row:
+    """Windows of a stream, end to end with padding between them. Each array has an item for each unit."""
+
+    codes: NDArray[np.int32]
+    tags: Ints  # given readings, or UNTAGGED
+    separators: NDArray[np.int8]
+    windows: Ints  # the number of each unit's window
+    hints: Ints  # not by unit: a period and a genre for each window
+
+
+@dataclass
+class Candidates:
+    """The tags that each unit can have, as pairs in order of unit. Each unit has at least one."""
+
+    units: Ints
+    tags: Ints
+    starts: Ints  # each unit's first pair
+
+
+class Inventory:
+    """`readings` holds (reading, role, glyphs). The parts of one reading get consecutive tag numbers."""
+
+    def __init__(self, glyphs: str, readings: list[tuple[str, Role, str]], grams: Ints) -> None:
+        self.glyphs = glyphs
+        self.readings = readings
+        self.grams = grams  # sorted keys of the common pairs and triples of units
+        lengths = np.array([1] + [len(spelling) for _, _, spelling in readings])
+        self.first_tags = np.cumsum(lengths) - lengths
+        self.reading_of = np.repeat(np.arange(-1, len(readings)), lengths)
+        self.lengths = np.repeat(lengths, lengths)
+        self.parts = np.arange(lengths.sum()) - np.repeat(self.first_tags, lengths)
+        self.is_last = self.parts == self.lengths - 1
+        points = np.array([*range(FIRST_GLYPH), *map(ord, glyphs)])
+        # Glyph 0 is padding, and the number after the last stands for any unknown glyph.
+        self._glyph_numbers = np.full(points.max() + 2, len(points), np.int32)
+        self._glyph_numbers[points] = np.arange(len(points))
+        self._index_spellings(lengths[1:])
+
+    @classmethod
+    def load(cls, model: Model) -> "Inventory":
+        glyphs, readings = model.json("signs.json", tuple[str, list[tuple[str, Role, str]]])
+        return cls(glyphs, readings, model.arrays("grams.npz")["keys"])
+
+    def files(self) -> dict[str, object]:
+        return {"signs.json": (self.glyphs, self.readings), "grams.npz": pack_arrays(keys=self.grams)}
+
+    @property
+    def size(self) -> int:
+        return len(self.parts)
+
+    @cached_property
+    def tags(self) -> list[Tag]:
+        """All tags, from number 1."""
+        return [Tag(*reading, part) for reading in self.readings for part in range(len(reading[2]))]
+
+    @cached_property
+    def _tag_numbers(self) -> dict[Tag | None, int]:
+        return {None: UNTAGGED} | {tag: number for number, tag in enumerate(self.tags, 1)}
+
+    def number_tags(self, tags: list[Tag | None]) -> Ints:
+        if not any(tags):
+            return np.full(len(tags), UNTAGGED)
+        numbers = self._tag_numbers
+        return np.array([numbers.get(tag, OTHER) for tag in tags], np.int64)
+
+    @cached_property
+    def traits(self) -> Ints:
+        """What readings share: a role, and a syllable's first and last sounds. Rare ones learn by these."""
+        rows = [(0, 0, 0)]
+        for reading, role, _ in self.readings:
+            sounds = reading.rstrip("₀₁₂₃₄₅₆₇₈₉ₓ") if role == "syllable" else "\0"
+            rows.append((1 + _ROLES.index(role), 10 + ord(sounds[0]) % 251, 261 + ord(sounds[-1]) % 251))
+        return np.array(rows)[self.reading_of + 1]
+
+    def encode(self, row: Row) -> dict[str, NDArray[Any]]:
+        """The network's input, in the order of its arguments."""
+        keys = gram_keys(row.codes)
+        return {
+            "glyphs": self._glyph_numbers[np.minimum(row.codes, len(self._glyph_numbers) - 1)].astype(
+                np.int64
+            ),
+            "grams": _find(self.grams, keys) + 1,
+            "given_tags": np.maximum(row.tags, OTHER),
+            "given_ends": np.minimum(row.separators, WORD_END + 1).astype(np.int64),
+            "windows": row.windows,
+            "hints": row.hints,
+            "traits": self.traits,
+        }
+
+    def candidates(self, row: Row) -> Candidates:
+        """Each reading whose glyphs stand there, unless it would run over a given reading or boundary."""
+        count = len(row.codes)
+        is_open = (row.tags == UNTAGGED) & (row.codes >= FIRST_GLYPH)
+        runs_on = np.append(is_open[1:], False) & (row.separators == UNKNOWN)
+        starts = np.flatnonzero(is_open)
+        keys = np.zeros(len(starts), np.int64)
+        units, tags = [], []
+        for length in range(1, self._longest + 1):
+            keys = _extend(keys, row.codes[starts + length - 1])
+            found = _find(self._prefixes, keys)
+            starts, keys, found = starts[found >= 0], keys[found >= 0], found[found >= 0]
+            counts = self._counts[found]
+            firsts = self._spelt[ranges(self._offsets[found], counts)]
+            units.append((np.repeat(starts, counts)[:, None] + np.arange(length)).ravel())
+            tags.append((firsts[:, None] + np.arange(length)).ravel())
+            longer = runs_on[starts + length - 1]
+            starts, keys = starts[longer], keys[longer]
+            if not len(starts):
+                break
+        # A unit with no reading of its own keeps the given one, or else gets OTHER.
+        alone = np.flatnonzero(np.bincount(units[0], minlength=count) == 0)
+        all_units = np.concatenate([alone, *units])
+        order = np.argsort(all_units, kind="stable")
+        all_units = all_units[order]
+        all_tags = np.concatenate([np.maximum(row.tags[alone], OTHER), *tags])[order]
+        return Candidates(all_units, all_tags, np.searchsorted(all_units, np.arange(count)))
+
+    def possible(self, candidates: Candidates, row: Row) -> NDArray[np.bool_]:
+        """For each candidate: can it stand inside a word, and at a word's end?"""
+        given = row.separators[candidates.units]
+        can_end = np.where(given == UNKNOWN, self.is_last[candidates.tags], given == WORD_END)
+        return np.stack([given != WORD_END, can_end], 1)
+
+    def _index_spellings(self, lengths: Ints) -> None:
+        """Index every start of a spelling, so that matching stops as soon as none can go on."""
+        text = "".join(spelling for _, _, spelling in self.readings)
+        points = np.frombuffer(text.encode("utf-32-le"), np.int32)
+        firsts = self.first_tags[1:]
+        self._longest = int(lengths.max(initial=1))
+        keys = np.zeros(len(lengths), np.int64)
+        prefixes = []
+        for length in range(self._longest):
+            going = lengths > length
+            keys[going] = _extend(keys[going], points[firsts[going] - 1 + length])
+            prefixes.append(keys[going])
+        self._prefixes = np.sort(np.concatenate(prefixes))
+        order = np.argsort(keys, kind="stable")
+        self._spelt = firsts[order]
+        self._offsets = np.searchsorted(keys[order], self._prefixes)
+        self._counts = np.searchsorted(keys[order], self._prefixes, "right") - self._offsets
+
+
+def gram_keys(codes: NDArray[np.int32]) -> Ints:
+    """For each unit, the keys of the pair that it ends and of the triple around it."""
+    padded = np.pad(codes, 1, constant_values=PAD)
+    pairs = _extend(_extend(np.ones(len(codes), np.int64), padded[:-2]), codes)
+    return np.stack([pairs, _extend(pairs, padded[2:])], 1)
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """The numbers of several ranges, end to end."""
+    numbers: Ints = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    return numbers
+
+
+def windows_row(
+    codes: NDArray[np.int32],
+    tags: Ints,
+    separators: NDArray[np.int8],
+    places: Ints,
+    lengths: Ints,
+    hints: Ints,
+    margin: int,
+) -> tuple[Row, Ints]:
+    """Gather windows, whose units are `places` end to end, into a row. Also gives each unit's new place."""
+    size = int(lengths.sum()) + margin * len(lengths)
+    new_places = np.arange(len(places)) + margin * np.repeat(np.arange(len(lengths)), lengths)
+    windows = np.repeat(np.arange(len(lengths)), lengths + margin)
+    row = Row(np.zeros(size, np.int32), np.full(size, UNTAGGED), np.zeros(size, np.int8), windows, hints)
+    row.codes[new_places] = codes[places]
+    row.tags[new_places] = tags[places]
+    row.separators[new_places] = separators[places]
+    return row, new_places
+
+
+def _extend(keys: Ints, codes: NDArray[np.int32]) -> Ints:
+    # Overflow is meant: this is a 64-bit hash.
+    extended: Ints = (keys + codes + 1) * _MULTIPLIER
+    return extended
+
+
+def _find(known: Ints, keys: Ints) -> Ints:
+    """Each key's place in a sorted array, or -1."""
+    if not len(known):
+        return np.full(keys.shape, -1)
+    places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
+    return np.where(known[places] == keys, places, -1)

@@ -1,0 +1,1 @@
+"""Training of the sign network, which reads glyphs, divides words and restores breaks."""

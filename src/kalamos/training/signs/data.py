@@ -1,0 +1,46 @@
+"""Gathers a job's cuneiform documents."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import msgspec
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.training.job import Job
+
+_HOLD_OUT_FROM = 2000  # lines; a smaller corpus needs them all
+_HELD_LINES = 20
+
+
+def gather(job: Job) -> tuple[list[Document], list[Document]]:
+    """Training and dev documents. With no dev data, a twentieth of a large corpus is held out."""
+    documents, dev = (
+        [_lines_only(document) for document in job.documents(data)] for data in (job.data, job.dev)
+    )
+    lines = [line for document in documents for line in document.lines]
+    if not any(sign.is_given("after") for line in lines for sign in line.signs or ()):
+        raise KalamosError("the data holds no readings or word boundaries that a person gave")
+    if dev or job.base or len(lines) < _HOLD_OUT_FROM:
+        return documents, dev
+    parts = [
+        msgspec.structs.replace(document, lines=document.lines[start : start + _HELD_LINES])
+        for document in documents
+        for start in range(0, len(document.lines), _HELD_LINES)
+    ]
+    return [part for number, part in enumerate(parts) if number % 20], parts[::20]
+
+
+def languages_of(job: Job, documents: Sequence[Document]) -> list[str]:
+    """The model's language, then each other that has at least one line in a hundred."""
+    counts = Counter(line.language or document.language for document in documents for line in document.lines)
+    common = [
+        language for language, count in counts.most_common() if language and count >= counts.total() / 100
+    ]
+    inherited = [job.base.manifest.language, *job.base.manifest.other_languages] if job.base else []
+    stated = [job.options.lang] if job.options.lang else []
+    return list(dict.fromkeys(stated + inherited + common)) or ["akk"]
+
+
+def _lines_only(document: Document) -> Document:
+    return msgspec.structs.replace(document, sentences=[], source=None)
