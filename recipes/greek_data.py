@@ -5,24 +5,25 @@ import random
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 from kalamos import formats
+from kalamos.document import Sentence
+from kalamos.tasks.parse.treebank import tree_of
 from kalamos.tasks.tag.spelling import greek_key
 from kalamos.training.job import Job
 from kalamos.training.parse import example_of, sound_trees
 from kalamos.training.tagger_data import Example
 from kalamos.trees.harmonise import WordConventions, harmonise
 from kalamos.trees.reshape import Shape
-from kalamos.trees.tree import Tree
 from kalamos.writing.greek.forms import GAP
 
 SETS = ("papyri", "papygreek", "prose", "poetry")
 # The treebanks that already follow the conventions of the Leuven team.
 LEADING = ("papyri", "leuven", "harrington")
 
-Treebanks = dict[tuple[str, str], list[Tree]]  # by set and treebank
+Treebanks = dict[tuple[str, str], list[Sentence]]  # by set and treebank
 
 
 def treebank_of(part: str, file: str) -> str:
@@ -32,34 +33,26 @@ def treebank_of(part: str, file: str) -> str:
     return part if not folder else "leuven" if folder[1] == "pedalion" else folder[1]
 
 
-def read_trees(job: Job, greek: Path, split: str, sets: tuple[str, ...] = SETS) -> Treebanks:
-    """The harmonised trees of one split."""
+def read_sentences(job: Job, greek: Path, split: str, sets: tuple[str, ...] = SETS) -> Treebanks:
     treebanks: Treebanks = {}
     for part in sets:
         for document in formats.read([greek / part / f"{split}.zip"], "agdt", job.options):
-            trees = [tree for _, tree in sound_trees(job, [document])]
-            for tree in trees:
-                harmonise(tree)
-            treebanks.setdefault((part, treebank_of(part, document.origin)), []).extend(trees)
+            sentences = (sentence for sentence, _ in sound_trees(job, [document]))
+            treebanks.setdefault((part, treebank_of(part, document.origin)), []).extend(sentences)
     return treebanks
 
 
-def align_words(treebanks: Treebanks) -> None:
-    """Give the other treebanks the leading ones' tags and lemmas."""
-    conventions = WordConventions(
-        t for (_, name), trees in treebanks.items() if name in LEADING for t in trees
-    )
-    for (_, name), trees in treebanks.items():
-        for tree in () if name in LEADING else trees:
-            conventions.apply(tree)
-
-
-def examples_by_treebank(treebanks: Treebanks, shape: Shape) -> dict[tuple[str, str], list[Example]]:
+def harmonised_examples(treebanks: Treebanks, shape: Shape) -> dict[tuple[str, str], list[Example]]:
+    """What rules cannot align, the network learns as the habits of each treebank."""
+    trees = {key: list(map(tree_of, sentences)) for key, sentences in treebanks.items()}
+    for tree in chain(*trees.values()):
+        harmonise(tree)
+    conventions = WordConventions(chain(*(trees[key] for key in trees if key[1] in LEADING)))
+    for tree in chain(*(trees[key] for key in trees if key[1] not in LEADING)):
+        conventions.apply(tree)
     return {
-        (part, name): [
-            example_of(tree, shape)._replace(source="" if name in LEADING else name) for tree in trees
-        ]
-        for (part, name), trees in treebanks.items()
+        (part, name): [example_of(t, shape)._replace(source="" if name in LEADING else name) for t in own]
+        for (part, name), own in trees.items()
     }
 
 

@@ -105,7 +105,7 @@ def examples_of(job: Job, documents: Iterable[Document], settings: ParserSetting
         example = example_of(tree, Shape(settings.coordination, settings.reduce_ellipsis))
         if not settings.harmonise:
             example = example._replace(tags=[tag_of(word, settings.fields) for word in real_words(sentence)])
-        examples.append(example._replace(forms=forms_to_analyse(sentence)))
+        examples.append(example._replace(forms=forms_to_analyse(sentence, job.options)))
     return examples
 
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from kalamos.document import Document, Sentence, Word
+from kalamos.document import Document, Sentence, Token, Word
 from kalamos.errors import KalamosError
 from kalamos.tasks.base import Evaluation, Scores, percent
 from kalamos.tasks.parse.arcs import Judged, agdt_words, ud_words
@@ -20,7 +20,11 @@ _FIGURES = ("las", "uas", "la", "las_native", "tag", "lemma")
 def hide(gold: Document) -> list[Document]:
     """The gold's own words with nothing on them; and, for Greek, its bare text."""
     sentences = [
-        Sentence(list(s.tokens), [Word(w.form, w.token, language=w.language) for w in real_words(s)], s.id)
+        Sentence(
+            [Token(t.text, t.after) for t in s.tokens],
+            [Word(w.form, w.token, language=w.language) for w in real_words(s)],
+            s.id,
+        )
         for s in gold.sentences
     ]
     words = Document(gold.id, gold.language, sentences=sentences)

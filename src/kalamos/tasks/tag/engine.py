@@ -61,7 +61,7 @@ class Tagger:
                 passed = sum(not self._is_own(word) for word in sentence.words if word.language)
                 foreign += passed
                 if not passed or any(self._is_own(w) and w.form[:1].isalpha() for w in sentence.words):
-                    pieces += pieces_of(sentence)
+                    pieces += pieces_of(sentence, options)
         if foreign:
             options.notify(f"{foreign} words in another language have no lemma or tag")
         return pieces

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from kalamos.document import Sentence, Word
+from kalamos.options import Options
 from kalamos.tasks.tag.features import WINDOW
 from kalamos.writing.greek.crasis import split_crasis
 
@@ -21,10 +22,11 @@ def real_words(sentence: Sentence) -> list[Word]:
     return [word for word in sentence.words if word.token is not None]
 
 
-def forms_to_analyse(sentence: Sentence) -> list[str]:
+def forms_to_analyse(sentence: Sentence, options: Options) -> list[str]:
     """The form of each real word; its normal spelling, where its token has one that fits."""
     words = real_words(sentence)
-    if not any(token.normal for token in sentence.tokens):
+    as_written = options.original and not options.normalize
+    if as_written or not any(token.normal for token in sentence.tokens):
         return [word.form for word in words]
     forms = []
     for token, run in groupby(words, lambda word: word.token or 0):
@@ -36,9 +38,9 @@ def forms_to_analyse(sentence: Sentence) -> list[str]:
     return forms
 
 
-def pieces_of(sentence: Sentence) -> Iterator[Piece]:
+def pieces_of(sentence: Sentence, options: Options) -> Iterator[Piece]:
     """One piece, unless the sentence outgrows the window; then it is cut after commas if it has any."""
-    words, forms = real_words(sentence), forms_to_analyse(sentence)
+    words, forms = real_words(sentence), forms_to_analyse(sentence, options)
     start = 0
     while start < len(words):
         stop = start + WINDOW
