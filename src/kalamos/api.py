@@ -88,18 +88,18 @@ def evaluate(
     from kalamos.tasks.evaluate import reports, score_pipelines, score_predictions
 
     settings = Options(**options)
-    plain = evaluation_of(find_task(task)).plain_format
+    evaluation = evaluation_of(find_task(task))
     items = _listed(gold)
     scorers: dict[str, Scorer] = {}
     if models or engines or not predicted:
         systems = list(product(models or [None], engines or [None]))
         pipelines = [load(model, task, engine, **options) for model, engine in systems]
         names = [" ".join(str(part) for part in system if part) or "default" for system in systems]
-        filled = score_pipelines(pipelines, formats.read_all(items, format, settings, plain))
+        filled = score_pipelines(pipelines, evaluation.documents(items, format, settings))
         scorers |= zip(names, filled, strict=True)
     for path in predicted:
-        truth = formats.read_all(items, format, settings, plain)
-        guesses = formats.read([path], None, settings, plain)
+        truth = evaluation.documents(items, format, settings)
+        guesses = formats.read([path], None, settings, evaluation.plain_format)
         scorers[str(path)] = score_predictions(task, truth, guesses, settings)
     return reports(task, scorers)
 

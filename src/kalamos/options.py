@@ -1,7 +1,7 @@
 """The settings that readers, tasks and writers share. Each uses those that concern it."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -28,6 +28,7 @@ class Options(Struct, frozen=True, kw_only=True):
     period: str | None = None
     genre: str | None = None
     lexicon: Path | None = None
+    members: Sequence[str] | None = None  # the engines of a spelling ensemble
     normalize: bool = False
     free_readings: bool = False
     longest_break: int = 3  # the most signs that `restore` proposes for a break of unknown length

@@ -38,6 +38,7 @@ _PARAMETERS: dict[str, tuple[Any, Any]] = {
     "free_readings": (p.FreeReadings, False),
     "longest_break": (p.LongestBreak, Options().longest_break),
     "lexicon": (p.Lexicon, None),
+    "members": (p.Members, None),
     "normalize": (p.Normalize, False),
     "original": (p.Original, False),
 }
@@ -51,7 +52,7 @@ _COMMANDS = {
     "restore": (*_MODEL, *_CUNEIFORM, "longest_break"),
     "tag": (*_MODEL, *_CUNEIFORM, "lexicon", "normalize", "original"),
     "parse": (*_MODEL, "normalize", "original"),
-    "normalize": (*_MODEL, "lexicon", "original"),
+    "normalize": (*_MODEL, "lexicon", "members", "original"),
     "convert": ("style", "original"),
 }
 

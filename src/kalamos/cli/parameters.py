@@ -30,6 +30,9 @@ LongestBreak = Annotated[
     int, Option("--longest-break", min=1, metavar="N", help="The most signs to propose for a `[...]`.")
 ]
 Lexicon = Annotated[Path | None, Option("--lexicon", help="Your own analyses or spellings.")]
+Members = Annotated[
+    list[str] | None, Option("--member", metavar="ENGINE", help="An engine of the ensemble. Repeatable.")
+]
 Normalize = Annotated[bool, Option("--normalize", help="Regularise the spelling first; keep the original.")]
 Original = Annotated[bool, Option("--original", help="Read the scribe's spelling, not the editor's.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]

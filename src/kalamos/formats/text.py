@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from kalamos.document import Document, Line, Token
+from kalamos.document import Document, Line, Span, Token
 from kalamos.formats.sources import InputFile
 from kalamos.formats.splice import splice
 from kalamos.options import Options
+from kalamos.writing.prose import respell_broken
 
 # A long file is read as several documents of about this many characters, so that memory stays flat.
 PART = 16_000
@@ -57,10 +58,9 @@ def _cuneiform(document: Document, options: Options) -> str:
 
 def _prose(document: Document) -> str:
     source = document.source
-    tokens = [token for sentence in document.sentences for token in sentence.tokens]
-    changed = [token for token in tokens if token.normal not in (None, token.text)]
+    changed = [token for sentence in document.sentences for token in sentence.tokens if _is_respelt(token)]
     if source and source.format == "text" and all(token.span for token in changed):
-        return splice(source.text, _respellings(tokens))
+        return splice(source.text, _respellings(document, source.text))
     if document.lines and not changed:
         return "".join(
             f"{line.label} {line.text}\n" if line.label else f"{line.text}\n" for line in document.lines
@@ -68,13 +68,42 @@ def _prose(document: Document) -> str:
     return "".join(f"{_joined(sentence.tokens).rstrip()}\n" for sentence in document.sentences)
 
 
-def _respellings(tokens: Sequence[Token]) -> Iterator[tuple[tuple[int, int], str]]:
-    for previous, token in zip([None, *tokens], tokens, strict=False):
-        if token.span and token.normal is not None and token.normal != token.text:
-            start, stop = token.span
-            if not token.normal and previous and previous.span and previous.after.strip(" \t") == "":
-                start = previous.span[1]  # joined to the last token, so the space between them goes
-            yield (start, stop), token.normal
+def modern_lines(document: Document) -> list[str]:
+    """Each line in its modern spelling. A word that runs on is whole in the line where it starts."""
+    tokens: list[list[Token]] = [[] for _ in document.lines]
+    for sentence in document.sentences:
+        for token in sentence.tokens:
+            if token.line is not None:
+                tokens[token.line].append(token)
+    return [
+        _joined(own).strip() if any(map(_is_respelt, own)) else line.text
+        for line, own in zip(document.lines, tokens, strict=True)
+    ]
+
+
+def _is_respelt(token: Token) -> bool:
+    return token.normal is not None and token.normal != token.text
+
+
+def modern_spelling(token: Token) -> str:
+    """What to write for a token. An elided word that is written out needs the space that it lacked."""
+    if token.normal is None:
+        return token.text
+    written_out = not token.after and token.text[-1:] in ("'", "’") and token.normal[-1:].isalpha()
+    return f"{token.normal} " if written_out else token.normal
+
+
+def _respellings(document: Document, source: str) -> Iterator[tuple[Span, str]]:
+    for sentence in document.sentences:
+        for place, token in enumerate(sentence.tokens):
+            if token.span and _is_respelt(token):
+                (start, stop), normal = token.span, modern_spelling(token)
+                previous = sentence.tokens[place - 1].span
+                if not normal and place and previous and not source[previous[1] : start].strip(" \t"):
+                    start = previous[1]  # joined to the last token, so the space between them goes
+                elif stop - start > len(token.text):
+                    normal = respell_broken(source[start:stop], token.text, normal)
+                yield (start, stop), normal
 
 
 def _joined(tokens: Sequence[Token]) -> str:
@@ -82,5 +111,5 @@ def _joined(tokens: Sequence[Token]) -> str:
     for token in tokens:
         if token.normal == "" and pieces:
             pieces.pop()
-        pieces += (token.text if token.normal is None else token.normal, token.after)
+        pieces += (modern_spelling(token), token.after)
     return "".join(pieces)

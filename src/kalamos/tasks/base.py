@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from kalamos import formats
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.models import Model
@@ -35,6 +37,15 @@ class Evaluation(NamedTuple):
     # Sets the filled scorers of several systems side by side, and gives more figures for each by its name.
     compare: Callable[[Mapping[str, Any]], Mapping[str, Scores]] | None = None
     plain_format: str = "text"  # how to read gold and training files that show no format
+    # Reads gold and training data in place of `formats.read_all`, where files must be seen together.
+    read: Callable[[Sequence[str | Path | Document], str | None, Options], Iterator[Document]] | None = None
+
+    def documents(
+        self, items: Sequence[str | Path | Document], format: str | None, options: Options
+    ) -> Iterator[Document]:
+        if self.read:
+            return self.read(items, format, options)
+        return formats.read_all(items, format, options, self.plain_format)
 
 
 class Task(NamedTuple):

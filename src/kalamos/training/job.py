@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from kalamos import formats
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.models import Credit, Manifest, Model
@@ -57,8 +56,7 @@ class Job:
     def documents(self, data: Data) -> Iterator[Document]:
         """Read and prepare `self.data` or `self.dev`."""
         task = find_task(self.task)
-        plain = evaluation_of(task).plain_format
-        for document in formats.read_all(data, self.format, self.options, plain):
+        for document in evaluation_of(task).documents(data, self.format, self.options):
             try:
                 task.prepare(document, self.options)
             except KalamosError as fault:

@@ -1,0 +1,49 @@
+"""The words of running text in an alphabet, and where a place in a word goes when the word is respelt."""
+
+import re
+from collections.abc import Iterator
+
+# Transcribers write medieval letters and abbreviation marks with private-use characters.
+_LETTER = r"(?:[^\W_ʼ]|[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ue000-\uf8ff\u200c\u200d\xad])"
+_APOSTROPHE = "['’ʼ]"
+_TOKEN = re.compile(
+    rf"""[^\W_ʼ]++(?=[ ,]|\Z)
+    | (?:https?://|www\.)\S+ | [\w.+-]{{1,64}}+@[\w.-]+
+    | (?<!\w){_APOSTROPHE}(?:[tsknm]|e[rnm])(?!{_LETTER}|{_APOSTROPHE})     # 't
+    | {_LETTER}{{1,2}}{_APOSTROPHE}                                       # l', and v' before a space
+    | {_LETTER}++(?:[-⸗]{_LETTER}++)*+(?:{_APOSTROPHE}(?={_LETTER}))?
+    | \S""",
+    re.VERBOSE,
+)
+_LINE_END_HYPHEN = re.compile(rf"(?<={_LETTER})[-⸗¬=‐]\s*$")
+
+
+def token_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Words and single marks. An elided word keeps its apostrophe, and a compound its hyphen."""
+    return (found.span() for found in _TOKEN.finditer(text))
+
+
+def broken_at(line: str) -> int | None:
+    """Where the hyphen stands, if the line ends within a word."""
+    found = _LINE_END_HYPHEN.search(line) if line.rstrip()[-1:] in "-⸗¬=‐" else None
+    return found.start() if found else None
+
+
+def moved(old: str, new: str, place: int) -> int:
+    """The place in `new` that answers to one in `old`; never between a letter and its accent."""
+    from rapidfuzz.distance import Levenshtein
+
+    blocks = [block for block in Levenshtein.opcodes(old, new) if block.src_start <= place < block.src_end]
+    result = min(blocks[0].dest_start + place - blocks[0].src_start, blocks[0].dest_end) if blocks else len(new)
+    while place and "\u0300" <= new[result : result + 1] <= "\u036f":
+        result += 1
+    return result if place else 0
+
+
+def respell_broken(written: str, word: str, normal: str) -> str:
+    """`written` is `word` with a line break in it. Gives `normal` with the same break."""
+    from rapidfuzz.distance import Prefix
+
+    head = Prefix.similarity(written, word)
+    cut = moved(word, normal, head)
+    return normal[:cut] + written[head : len(written) - len(word) + head] + normal[cut:]
