@@ -34,7 +34,9 @@ def moved(old: str, new: str, place: int) -> int:
     from rapidfuzz.distance import Levenshtein
 
     blocks = [block for block in Levenshtein.opcodes(old, new) if block.src_start <= place < block.src_end]
-    result = min(blocks[0].dest_start + place - blocks[0].src_start, blocks[0].dest_end) if blocks else len(new)
+    result = (
+        min(blocks[0].dest_start + place - blocks[0].src_start, blocks[0].dest_end) if blocks else len(new)
+    )
     while place and "\u0300" <= new[result : result + 1] <= "\u036f":
         result += 1
     return result if place else 0

@@ -1,0 +1,196 @@
+"""Tables of old spellings beside modern ones: a word or a sentence in each row.
+
+A word pair is a token with its `normal`. A sentence pair is a line with the modern sentence in `extra`.
+A file with one column is plain text, which `parallel` can lay beside another.
+"""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from kalamos.document import Document, Guess, Line, Sentence, Token
+from kalamos.errors import KalamosError
+from kalamos.formats.sources import InputFile
+from kalamos.formats.text import document_of, modern_lines
+from kalamos.options import Options
+
+NORMAL = "normal"
+"""The key in `Line.extra` of the line's modern version."""
+
+_SAMPLE = 300
+_OLD_NAME = re.compile(
+    r"(old|orig|hist|source|src|raw|dipl|form|word|token|text|input|variant|oud|alt|ancien).*"
+)
+_NEW_NAME = re.compile(r"(new|mod|norm|reg|target|tgt|trg|gold|standard|output|nieuw|neu|nouveau).*")
+
+Row = tuple[int, list[str]]
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    raw = list(file.lines())
+    delimiter = _delimiter(raw, file)
+    if delimiter is None:
+        if raw:
+            yield document_of(file, raw)
+        return
+    rows = list(_rows(raw, delimiter))
+    filled = [row for row in rows if any(row[1])]
+    if not filled:
+        return
+    names = _header([cells for _, cells in filled[:_SAMPLE]])
+    if names:
+        rows.remove(filled.pop(0))
+    sample = [cells for _, cells in filled[:: len(filled) // _SAMPLE + 1]]
+    old, new = _columns(names, sample, file, options)
+    width = max(len(names), Counter(map(len, sample)).most_common(1)[0][0] if sample else 2, 2)
+    of_words = sum(len(cells[old].split()) <= 2 for cells in sample if len(cells) > old) >= 0.8 * len(sample)
+    document = Document(file.stem, source=file.source("pairs"))
+    tokens: list[Token] = []
+    for number, cells in rows:
+        if not any(cells):
+            document.sentences += [Sentence(tokens)] if tokens else []
+            tokens = []
+        elif len(cells) <= max(old, new) or any(cells[width:]):
+            cause = f"this row has {len(cells)} {'cell' if len(cells) == 1 else 'cells'} where the others have {width}"
+            options.report(KalamosError(cause, file.name, number))
+        elif not of_words:
+            document.lines.append(Line(cells[old], number=number, extra={NORMAL: cells[new]}))
+        elif cells[old]:
+            tokens.append(Token(_spaced(cells[old]), normal=_spaced(cells[new]) or None))
+            if "model" in names and (model := dict(zip(names, cells, strict=False)).get("model")):
+                tokens[-1].propose("normal", tokens[-1].normal, Guess(model, 0.0))
+    document.sentences += [Sentence(tokens)] if tokens else []
+    yield document
+
+
+def _spaced(word: str) -> str:
+    """Corpora write the space in a split or joined word as `_`."""
+    return word.replace("_", " ").strip() or word
+
+
+def _delimiter(raw: Sequence[str], file: InputFile) -> str | None:
+    """None for running text, whose commas come before a space and differ in number from line to line."""
+    sample = [line.rstrip("\r\n") for line in raw[: 3 * _SAMPLE] if line.strip()]
+    if sum("\t" in line.lstrip("\t") for line in sample) * 2 >= len(sample) > 0:
+        return "\t"
+    fits = {}
+    for delimiter in ";,":
+        rows = [cells for line in sample for _, cells in _rows([line], delimiter, strip=False)]
+        usual, agreeing = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
+        like_prose = sum(any(cell[:1] == " " and " " in cell.strip() for cell in cells) for cells in rows)
+        like_prose += sum(len(cells) == 2 and " " in cells[0] and cells[1][:1] in " " for cells in rows)
+        if usual > 1 and (file.name.lower().endswith(".csv") or like_prose * 2 < len(rows)):
+            fits[delimiter] = agreeing / len(rows)
+    best = max(fits, key=fits.__getitem__, default=None)
+    return best if best and fits[best] >= 0.6 else None
+
+
+def _rows(raw: Iterable[str], delimiter: str, strip: bool = True) -> Iterator[Row]:
+    """Rows never span lines, so that a stray quotation mark costs nothing."""
+    for number, line in enumerate(raw, 1):
+        line = line.rstrip("\r\n")
+        cells = line.split(delimiter)
+        # A tab-separated corpus has bare quotation marks; only a spreadsheet doubles them, or quotes every cell.
+        quoted = '""' in line or all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells)
+        if '"' in line and (delimiter != "\t" or quoted):
+            try:
+                cells = next(csv.reader([line], delimiter=delimiter, strict=True))
+            except csv.Error:
+                cells = line.split(delimiter)
+        yield number, [cell.strip() for cell in cells] if strip else cells
+
+
+def _header(rows: Sequence[list[str]]) -> list[str]:
+    """The first row in lower case, if it names the columns."""
+    first = [cell.lower() for cell in rows[0]]
+    olds, news = ([cell for cell in first if name.fullmatch(cell)] for name in (_OLD_NAME, _NEW_NAME))
+    named = bool(olds and news) and all(len(cell.split()) <= 3 for cell in first)
+    rest = rows[1:]
+    over_sentences = (
+        len(rest) > 1 and all(" " not in cell for cell in first) and len(set(first)) == len(first)
+    )
+    over_sentences = over_sentences and all(any(cell.count(" ") > 1 for cell in cells) for cells in rest[:2])
+    return (
+        first if named or (over_sentences and all(cell.replace("_", "").isalnum() for cell in first)) else []
+    )
+
+
+def _columns(
+    names: Sequence[str], sample: Sequence[list[str]], file: InputFile, options: Options
+) -> tuple[int, int]:
+    """Those that the header names as old and modern; else the first two that resemble each other."""
+    from rapidfuzz.distance import Indel
+
+    found = [[i for i, cell in enumerate(names) if name.fullmatch(cell)] for name in (_OLD_NAME, _NEW_NAME)]
+    width = Counter(map(len, sample)).most_common(1)[0][0] if sample else 2
+    if all(found) and (width == 2 or len(found[0]) == 1):
+        return found[0][0], found[1][0]
+    if width <= 2:
+        return 0, 1
+    rows = [
+        [unicodedata.normalize("NFC", cell).lower() for cell in cells]
+        for cells in sample
+        if len(cells) == width
+    ]
+    for old, new in combinations(range(width), 2):
+        pairs = [(cells[old], cells[new]) for cells in rows if any(map(str.isalpha, cells[old]))]
+        if sum(Indel.normalized_similarity(*pair) for pair in pairs) > 0.4 * len(rows):
+            if any(any(cells[2:]) for cells in rows):
+                options.notify(f"{file.name}: taking column {old + 1} as old and column {new + 1} as modern")
+            return old, new
+    raise KalamosError(
+        "no two columns look like old and modern text; head them `old` and `modern`", file.name
+    )
+
+
+def word_list(file: InputFile) -> Iterator[tuple[int, str, str]]:
+    """Each line's number, its word or phrase, and what stands beside that, or "". `#` opens a comment."""
+    raw = ["" if line.startswith("#") else line for line in file.lines()]
+    delimiter = next((mark for mark in "\t;," if any(mark in line for line in raw)), "\t")
+    rows = [(number, [*cells, ""]) for number, cells in _rows(raw, delimiter) if any(cells)]
+    for number, cells in rows[bool(rows and _header([rows[0][1][:-1]])) :]:
+        if not cells[0]:
+            raise KalamosError("this entry has no word in its first column", file.name, number)
+        yield number, _spaced(cells[0]), _spaced(cells[1])
+
+
+def parallel(old: Document, new: Document) -> Document:
+    """Give each line of a plain text the same line of its modern version."""
+    olds, news = (_without_last_blanks(document.lines) for document in (old, new))
+    if len(olds) != len(news):
+        raise KalamosError(
+            f"the parallel files are of unequal length: this has {len(olds)} lines and {new.origin} has {len(news)}",
+            old.origin,
+        )
+    for line, modern in zip(olds, news, strict=True):
+        line.extra = {NORMAL: modern.text}
+    return old
+
+
+def _without_last_blanks(lines: list[Line]) -> list[Line]:
+    return lines[: max((number for number, line in enumerate(lines, 1) if line.text.strip()), default=0)]
+
+
+def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
+    """A word a row, and a blank line after each sentence; sentence pairs stay sentence pairs."""
+    for document in documents:
+        if any(NORMAL in (line.extra or ()) for line in document.lines):
+            rendered = modern_lines(document)
+            for line, modern in zip(document.lines, rendered, strict=True):
+                yield _row(line.text, modern if document.sentences else (line.extra or {}).get(NORMAL, ""))
+            continue
+        for sentence in document.sentences:
+            rows: list[list[str]] = []
+            for token in sentence.tokens:
+                if token.normal == "" and rows:
+                    rows[-1][0] += f" {token.text}"
+                else:
+                    rows.append([token.text, token.normal or ""])
+            yield "".join(_row(*row) for row in rows) + "\n"
+
+
+def _row(old: str, new: str) -> str:
+    return f"{' '.join(old.split())}\t{' '.join(new.split())}\n"

@@ -1,0 +1,1 @@
+"""Historical spelling: from old or irregular words to modern or regular ones."""

@@ -1,0 +1,91 @@
+"""Cuts a document's lines into tokens that know their place in the source."""
+
+from collections.abc import Iterator, Sequence
+
+from kalamos.document import Document, Line, Sentence, Token
+from kalamos.errors import KalamosError
+from kalamos.options import Options
+from kalamos.writing.greek.forms import has_greek
+from kalamos.writing.greek.scan import scan
+from kalamos.writing.greek.sentences import DELETED, split_sentences
+from kalamos.writing.prose import broken_at, token_spans
+
+LANGUAGE = "language"
+"""The key in `Token.extra` of a token's language, where it differs from the document's."""
+
+
+def is_mostly_greek(document: Document) -> bool:
+    """A Dutch scholar's Greek quotations do not make his text Greek."""
+    words = [word for line in document.lines[:200] for word in line.text[:2000].split()]
+    words = words or [token.text for sentence in document.sentences[:50] for token in sentence.tokens]
+    lettered = [word for word in words if any(map(str.isalpha, word))]
+    return 2 * sum(map(has_greek, lettered)) > len(lettered)
+
+
+def prepare(document: Document, options: Options) -> None:
+    if any(line.signs for line in document.lines):
+        raise KalamosError("this is a cuneiform text; `normalize` is for alphabetic spelling")
+    if document.sentences:
+        return
+    if is_mostly_greek(document):
+        _split_greek(document)
+    else:
+        document.sentences = list(_split_prose(document.lines))
+
+
+def _split_greek(document: Document) -> None:
+    typed = [line.text for line in document.lines]
+    split_sentences(document)
+    if not (document.source and document.source.format == "text"):
+        return
+    # Where each line's text starts in the source, now that its label is cut off.
+    starts = [
+        (line.span or (0, 0))[0] + (len(raw) - len(line.text) if raw.endswith(line.text) else 0)
+        for line, raw in zip(document.lines, typed, strict=True)
+    ]
+    tokens = (token for sentence in document.sentences for token in sentence.tokens)
+    for token, found in zip(tokens, scan([line.text for line in document.lines]), strict=True):
+        token.span = (starts[found.line] + found.start, starts[found.last_line] + found.end)
+
+
+def _split_prose(lines: Sequence[Line]) -> Iterator[Sentence]:
+    """A sentence for each line, since old punctuation does not show where sentences end."""
+    broken: Token | None = None
+    for number, line in enumerate(lines):
+        text, offset = line.text, line.span[0] if line.span else None
+        # Each line of a parallel text stands alone.
+        runs_on = not line.extra and number + 1 < len(lines) and lines[number + 1].text.lstrip()[:1].islower()
+        hyphen = broken_at(text) if runs_on else None
+        spans = list(token_spans(text[:hyphen]))
+        tokens = [
+            Token(
+                text[start:stop],
+                text[stop:following] if following else f"{text[stop:]}\n",
+                number,
+                span=None if offset is None else (offset + start, offset + stop),
+            )
+            for (start, stop), (following, _) in zip(spans, [*spans[1:], (0, 0)], strict=False)
+        ]
+        last = tokens[-1] if tokens else None
+        if broken:
+            rest = tokens.pop(0)
+            broken.text, broken.after = broken.text + rest.text, rest.after
+            broken.span = broken.span and rest.span and (broken.span[0], rest.span[1])
+            last = tokens[-1] if tokens else broken
+        broken = None if hyphen is None else last
+        if tokens:
+            yield Sentence(tokens)
+
+
+def foreign_tokens(document: Document) -> Iterator[Token]:
+    """Those that are marked as another language, or struck out."""
+    lines = {
+        number for number, line in enumerate(document.lines) if line.language not in (None, document.language)
+    }
+    for sentence in document.sentences:
+        for word in sentence.words:
+            if word.token is not None and word.language not in (None, document.language):
+                yield sentence.tokens[word.token]
+        for token in sentence.tokens:
+            if token.line in lines or (token.extra and (LANGUAGE in token.extra or DELETED in token.extra)):
+                yield token
