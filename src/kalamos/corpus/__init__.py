@@ -1,0 +1,1 @@
+"""Whole corpora: the corpus file, its corrections, search, statistics and bulk runs."""
