@@ -1,9 +1,11 @@
 """The texts that the shipped cuneiform models learn from."""
 
+import argparse
 from pathlib import Path
 
 import kalamos
 from kalamos.models import Credit
+from kalamos.models.catalogue import BUNDLED
 
 CREDITS = [
     Credit(
@@ -35,3 +37,16 @@ def texts(data: Path, split: str) -> list[kalamos.Document]:
             document.sentences = []
             documents.append(document)
     return documents
+
+
+def train_shipped(task: str, description: str, **choices) -> None:
+    """Read the command line that both recipes share, and train."""
+    name = f"{task}-akk"
+    parser = argparse.ArgumentParser(description=f"Train {name}.")
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("-o", "--output", type=Path, default=BUNDLED / name)
+    parser.add_argument("--device", default="cpu")
+    arguments = parser.parse_args()
+    card = {"name": name, "description": description, "licence": "CC BY-SA 4.0", "data": CREDITS}
+    training, dev = texts(arguments.data, "train"), texts(arguments.data, "dev")
+    kalamos.train(task, training, arguments.output, dev, device=arguments.device, card=card, **choices)

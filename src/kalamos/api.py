@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from kalamos import formats
 from kalamos.document import Document
@@ -15,6 +15,9 @@ from kalamos.models import Model, check_destination, open_model
 from kalamos.options import Options
 from kalamos.tasks.base import Scorer, Scores, check_engine, evaluation_of, find_task, resolve
 from kalamos.tasks.pipeline import Pipeline
+
+if TYPE_CHECKING:
+    from kalamos.tasks.transliterate.signs import SignReport
 
 PathLike = str | Path
 Data = PathLike | Document | Iterable[PathLike | Document]
@@ -46,6 +49,13 @@ restore = _task_function("restore", "Propose signs for the breaks in a cuneiform
 tag = _task_function("tag", "Give each word its lemma and morphology.")
 parse = _task_function("parse", "Give each sentence its dependency tree, lemmas and morphology.")
 normalize = _task_function("normalize", "Modernise old spelling.")
+
+
+def sign(query: str, model: PathLike | None = None) -> "list[SignReport]":
+    """Look a sign up by glyph, value, name, code point or list number."""
+    from kalamos.tasks.transliterate.signs import look_up_sign
+
+    return look_up_sign(query, open_model(model) if model else None)
 
 
 def load(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from kalamos.cli import annotate, models
+from kalamos.cli import annotate, models, sign
 from kalamos.cli.messages import show_error
 from kalamos.errors import KalamosError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 annotate.register(app)
+sign.register(app)
 models.register(app)
 
 

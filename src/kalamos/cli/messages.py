@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
+import msgspec
 import typer
 
 from kalamos.errors import KalamosError
@@ -13,6 +14,10 @@ T = TypeVar("T")
 
 def show_error(error: KalamosError) -> None:
     print(" ".join(str(error).splitlines()), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(msgspec.json.format(msgspec.json.encode(value)).decode())
 
 
 class Messages:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from kalamos import api
 from kalamos.cli import parameters as p
-from kalamos.cli.messages import Messages
+from kalamos.cli.messages import Messages, print_json
 from kalamos.errors import KalamosError
 from kalamos.models import open_model, shipped_models
 
@@ -117,9 +117,7 @@ def models(
     """List models, with their data and scores."""
     chosen = [open_model(name) for name in names] if names else shipped_models()
     if as_json:
-        import msgspec
-
-        print(msgspec.json.format(msgspec.json.encode([model.manifest for model in chosen])).decode())
+        print_json([model.manifest for model in chosen])
     else:
         from kalamos.cli.tables import show_models
 

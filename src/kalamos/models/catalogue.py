@@ -33,7 +33,8 @@ def serves(model: Model, task: str, engine: str | None = None) -> bool:
 
 
 def shipped_languages(task: str, engine: str | None = None) -> list[str]:
-    return sorted({model.manifest.language for model in shipped_models() if serves(model, task, engine)})
+    manifests = [model.manifest for model in shipped_models() if serves(model, task, engine)]
+    return sorted({language for entry in manifests for language in (entry.language, *entry.other_languages)})
 
 
 def shipped_model(task: str, language: str | None, engine: str | None = None) -> Model:
@@ -45,11 +46,12 @@ def shipped_model(task: str, language: str | None, engine: str | None = None) ->
             f"no shipped model serves `{task}{option}`; make one with "
             f"`kalamos train {task} DATA{option} -o FOLDER`, and name it with --model"
         )
-    languages = shipped_languages(task, engine)
-    if language is None and len(languages) == 1:
+    if language is None and len({model.manifest.language for model in models}) == 1:
         return models[0]
-    for model in models:
-        if model.manifest.language == language:
-            return model
+    suited = [model for model in models if model.manifest.language == language]
+    suited += [model for model in models if language in model.manifest.other_languages]
+    if suited:
+        return suited[0]
+    languages = shipped_languages(task, engine)
     problem = f"`{task}` has no model for '{language}'" if language else "the input does not say its language"
     raise KalamosError(f"{problem}; choose with --lang: {', '.join(languages)}")

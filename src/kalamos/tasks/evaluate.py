@@ -13,7 +13,7 @@ def score_pipelines(pipelines: Sequence[Pipeline], gold: Iterable[Document]) -> 
     """Run each pipeline on copies of the gold that lack every scored field."""
     evaluation = evaluation_of(pipelines[0].task)
     scorers: list[Scorer] = []
-    for batch in batched(filter(has_text, pipelines[0].prepared(gold))):
+    for batch in batched(filter(pipelines[0].takes, pipelines[0].prepared(gold))):
         scorers = scorers or [evaluation.scorer(pipeline.model_for(batch[0])) for pipeline in pipelines]
         for pipeline, scorer in zip(pipelines, scorers, strict=True):
             pairs = [(document, hidden) for document in batch for hidden in evaluation.hide(document)]

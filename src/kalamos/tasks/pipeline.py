@@ -1,6 +1,6 @@
 """Runs a task over documents: picks each one's model, runs the tasks it needs, and batches."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -34,7 +34,7 @@ class Pipeline:
         check_engine(self.task, engine)
         if model:
             self._check(model)
-        elif self.task.needs_model and (self.options.lang or engine):
+        elif self.task.needs_model:
             self._check_shipped()
 
     def __call__(self, text: str | Document) -> Document:
@@ -55,7 +55,7 @@ class Pipeline:
             document = formats.parse_one(text, self.options) if isinstance(text, str) else text
             try:
                 self.task.prepare(document, self.options)
-                if has_text(document):
+                if self.takes(document):
                     self.model_for(document)
             except KalamosError as fault:
                 fault.file = fault.file or document.origin
@@ -67,7 +67,12 @@ class Pipeline:
         """Annotate prepared documents."""
         by_model: dict[Model | None, list[Document]] = defaultdict(list)
         needed: dict[str, list[Document]] = defaultdict(list)
-        for document in filter(has_text, documents):
+        foreign = Counter(d.language for d in documents if has_text(d) and not self.takes(d))
+        for language, count in foreign.items():
+            self.options.notify(
+                f"`{self.task.name}` has no model for '{language}': {count} texts were left as they are"
+            )
+        for document in filter(self.takes, documents):
             model = self.model_for(document)
             by_model[model].append(document)
             if model:
@@ -82,6 +87,12 @@ class Pipeline:
             earlier.annotate(waiting)
         for model, group in by_model.items():
             _started(self.task.name, model, self.engine).annotate(group, self.options)
+
+    def takes(self, document: Document) -> bool:
+        """Whether there is text to annotate, and it is not marked as a language that has no model."""
+        if self.model or self.options.lang or not self.task.needs_model or not document.language:
+            return has_text(document)
+        return document.language in shipped_languages(self.task.name, self.engine) and has_text(document)
 
     def model_for(self, document: Document) -> Model | None:
         if self.model or not self.task.needs_model:
@@ -100,7 +111,7 @@ class Pipeline:
         if not serves(model, self.task.name, self.engine):
             engines = ", ".join((manifest.engine, *manifest.other_engines))
             raise KalamosError(f"the model '{model.name}' has no engine '{self.engine}'; it has {engines}")
-        if self.options.lang not in (None, manifest.language):
+        if self.options.lang not in (None, manifest.language, *manifest.other_languages):
             raise KalamosError(
                 f"the model '{model.name}' is for '{manifest.language}', not '{self.options.lang}'"
             )

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from kalamos.document import Document, Role, Sign
+from kalamos.document import Candidate, Document, Role, Sign
 from kalamos.models import Model
 from kalamos.tasks.transliterate.conventions import harmonise
 from kalamos.tasks.transliterate.hints import period_of
+from kalamos.tasks.transliterate.stream import Tag
 
 FILE = "attestations.json.gz"
 _CITATIONS = 3
@@ -59,3 +60,8 @@ def count_attestations(
                     attested.citations.append((document.id, line.label or str(number)))
                 attested.periods[period] = attested.periods.get(period, 0) + 1
     return list(found.values())
+
+
+def tag_candidate(tag: Tag, probability: float, attested: dict[Key, Attested]) -> Candidate:
+    entry = attested.get(tag[:3])
+    return Candidate(tag.shown, probability, entry.periods if entry else None)

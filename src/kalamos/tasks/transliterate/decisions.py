@@ -57,14 +57,13 @@ def write_readings(stream: Stream, decisions: Decisions, model: str) -> None:
 
 def write_boundaries(stream: Stream, decisions: Decisions, model: str) -> None:
     """Mark where words end, and leave the glyphs unread."""
-    for line, unit in stream.lines:
-        for sign in line.signs or ():
-            unit += width(sign)
-            if width(sign) and (sign.after is None or not stream.separators[unit - 1]):
-                is_bare = isinstance(sign, Gap) or sign.reading is None
-                separator = decisions.separators[unit - 1]
-                after = "" if is_bare and separator != WORD_END else SEPARATORS[separator]
-                sign.propose("after", after, Guess(model, decisions.separator_probabilities[unit - 1]))
+    for first, sign in stream.placed_signs():
+        unit = first + width(sign) - 1
+        if sign.after is None or not stream.separators[unit]:
+            is_bare = isinstance(sign, Gap) or sign.reading is None
+            separator = decisions.separators[unit]
+            after = "" if is_bare and separator != WORD_END else SEPARATORS[separator]
+            sign.propose("after", after, Guess(model, decisions.separator_probabilities[unit]))
 
 
 def _single_glyphs(signs: list[Sign | Gap], given_tags: list[Tag | None], unit: int) -> list[Sign | Gap]:

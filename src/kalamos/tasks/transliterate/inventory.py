@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from kalamos.document import Role
 from kalamos.models import Model, pack_arrays
+from kalamos.tasks.arrays import ranges, starts_of
 from kalamos.tasks.transliterate.stream import FIRST_GLYPH, PAD, UNKNOWN, WORD_END, Tag
 
 Ints = NDArray[np.int64]
@@ -17,6 +18,7 @@ Ints = NDArray[np.int64]
 OTHER = 0  # the tag of a gap, and of a reading that the model does not know
 UNTAGGED = -1
 TRAITS = 512
+_SIZE_STEP = 32  # torch compiles kernels for each size of row, so sizes should recur
 _MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
 _ROLES: tuple[Role, ...] = get_args(Role)
 
@@ -64,7 +66,7 @@ class Inventory:
         self.readings = readings
         self.grams = grams  # sorted keys of the common pairs and triples of units
         lengths = np.array([1] + [len(spelling) for _, _, spelling in readings])
-        self.first_tags = np.cumsum(lengths) - lengths
+        self.first_tags = starts_of(lengths)
         self.reading_of = np.repeat(np.arange(-1, len(readings)), lengths)
         self.lengths = np.repeat(lengths, lengths)
         self.parts = np.arange(lengths.sum()) - np.repeat(self.first_tags, lengths)
@@ -186,12 +188,6 @@ def gram_keys(codes: NDArray[np.int32]) -> Ints:
     return np.stack([pairs, _extend(pairs, padded[2:])], 1)
 
 
-def ranges(starts: Ints, lengths: Ints) -> Ints:
-    """The numbers of several ranges, end to end."""
-    numbers: Ints = np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-    return numbers
-
-
 def windows_row(
     codes: NDArray[np.int32],
     tags: Ints,
@@ -202,9 +198,11 @@ def windows_row(
     margin: int,
 ) -> tuple[Row, Ints]:
     """Gather windows, whose units are `places` end to end, into a row. Also gives each unit's new place."""
-    size = int(lengths.sum()) + margin * len(lengths)
+    padded = lengths + margin
+    padded[-1] += -padded.sum() % _SIZE_STEP
+    size = int(padded.sum())
     new_places = np.arange(len(places)) + margin * np.repeat(np.arange(len(lengths)), lengths)
-    windows = np.repeat(np.arange(len(lengths)), lengths + margin)
+    windows = np.repeat(np.arange(len(lengths)), padded)
     row = Row(np.zeros(size, np.int32), np.full(size, UNTAGGED), np.zeros(size, np.int8), windows, hints)
     row.codes[new_places] = codes[places]
     row.tags[new_places] = tags[places]

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kalamos.models import Model
-from kalamos.tasks.transliterate.inventory import Candidates, Ints, Inventory, Row, Shape, ranges, windows_row
+from kalamos.tasks.arrays import ranges
+from kalamos.tasks.transliterate.inventory import Candidates, Ints, Inventory, Row, Shape, windows_row
 from kalamos.tasks.transliterate.stream import MASK
 
 _WINDOW = 384

@@ -7,19 +7,20 @@ import numpy as np
 from kalamos.document import Candidate, Document
 from kalamos.models import Model
 from kalamos.options import Options
-from kalamos.tasks.transliterate.attestations import load_attestations
+from kalamos.tasks.arrays import ranges
+from kalamos.tasks.transliterate.attestations import load_attestations, tag_candidate
 from kalamos.tasks.transliterate.decisions import Decisions, write_boundaries, write_readings
 from kalamos.tasks.transliterate.decode import decode, separators_of
 from kalamos.tasks.transliterate.hints import hint_of
-from kalamos.tasks.transliterate.inventory import OTHER, Ints, ranges
+from kalamos.tasks.transliterate.inventory import OTHER, Ints
 from kalamos.tasks.transliterate.network import Floats, SignModel
 from kalamos.tasks.transliterate.stream import Stream, lay_out
 
 
 class NeuralReader:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, network: SignModel | None = None) -> None:
         self._model = model
-        self._network = SignModel(model)
+        self._network = network or SignModel(model)
         inventory = self._network.inventory
         self._tags = np.empty(inventory.size, object)
         self._tags[1:] = np.fromiter(inventory.tags, object)
@@ -81,7 +82,7 @@ class NeuralReader:
         def at(unit: int) -> tuple[Candidate, ...]:
             best = slice(bounds[unit], min(bounds[unit] + top, bounds[unit + 1]))
             return tuple(
-                Candidate(tag.shown, probability, entry.periods if (entry := attested.get(tag[:3])) else None)
+                tag_candidate(tag, probability, attested)
                 for tag, probability in zip(readings[best], figures[best], strict=True)
             )
 

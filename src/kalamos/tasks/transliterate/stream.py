@@ -1,6 +1,6 @@
 """Lays documents out as one row of units: a unit for each glyph, gap and line end."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -47,6 +47,13 @@ class Stream:
     lines: list[tuple[Line, int]]  # each line, and its first unit
     starts: list[int]  # each document's first unit, and the stream's end
     passed_over: int  # lines in other languages
+
+    def placed_signs(self) -> Iterator[tuple[int, Sign | Gap]]:
+        """Each sign and gap that is on the tablet, with its first unit."""
+        for line, unit in self.lines:
+            for sign in filter(width, line.signs or ()):
+                yield unit, sign
+                unit += width(sign)
 
 
 def width(sign: Sign | Gap) -> int:

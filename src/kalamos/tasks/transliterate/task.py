@@ -1,3 +1,5 @@
+from kalamos.document import Document, Sign
+from kalamos.options import Options
 from kalamos.tasks.base import Task
 from kalamos.writing.cuneiform.parse import parse_lines
 
@@ -16,3 +18,9 @@ TASK = Task(
     parse_lines,
     "kalamos.tasks.transliterate.scoring:EVALUATION",
 )
+
+
+def needs_reading(document: Document, options: Options) -> list[str]:
+    """For tasks that build on readings: glyphs are transliterated first."""
+    signs = (sign for line in document.lines for sign in line.signs or () if isinstance(sign, Sign))
+    return ["transliterate"] if any(sign.reading is None and sign.glyph for sign in signs) else []

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from kalamos.document import Document
 from kalamos.options import Options
+from kalamos.tasks.arrays import ranges
 from kalamos.tasks.transliterate.hints import hint_of
 from kalamos.tasks.transliterate.inventory import (
     OTHER,
@@ -20,7 +21,6 @@ from kalamos.tasks.transliterate.inventory import (
     Inventory,
     Row,
     gram_keys,
-    ranges,
     windows_row,
 )
 from kalamos.tasks.transliterate.stream import (
@@ -28,6 +28,7 @@ from kalamos.tasks.transliterate.stream import (
     FIRST_GLYPH,
     HYPHEN,
     LINE_END,
+    LOST_SIGN,
     MASK,
     UNKNOWN,
     WORD_END,
@@ -52,6 +53,10 @@ class Mixture(Struct, frozen=True):
     masked_in_given: float = 0.18
     hinted: float = 0.3
     grams_dropped: float = 0.25
+
+    @property
+    def restores(self) -> bool:
+        return self.all_given > 0.5
 
 
 @dataclass
@@ -177,6 +182,8 @@ class Examples:
         masked = at[is_masked]
         hidden = tags[masked] - inventory.parts[tags[masked]]
         row.codes[masked], tags[masked] = MASK, UNTAGGED
+        if mixture.restores:
+            row.codes[row.codes == LOST_SIGN] = MASK  # as they are when a text is restored
 
         tag_rate = np.where(
             is_mixed, random.random(len(windows)) ** 2 * (random.random(len(windows)) < 0.6), is_edition
@@ -189,7 +196,8 @@ class Examples:
         shows_end = np.where(is_end, shows_end, shows_tag & (np.roll(shows_tag, -1) | np.roll(is_masked, -1)))
         shows_end |= shows_tag & ~inventory.is_last[np.maximum(tags[at], OTHER)]
         is_blind = (random.random(len(windows)) < 0.8)[window_of]
-        shows_end &= ~((is_masked | np.roll(is_masked, -1)) & is_blind)
+        is_lost = row.codes[at] == MASK
+        shows_end &= ~((is_lost | np.roll(is_lost, -1)) & (is_blind | is_end))
         row.tags[at[~shows_tag]] = UNTAGGED
         row.separators[at[~shows_end]] = UNKNOWN
         row.separators[np.flatnonzero(row.codes[1:] == LINE_END)] = WORD_END

@@ -55,7 +55,7 @@ class Trainer:
         if job.base and base:
             self._inherit(SignNetwork(base, self.shape), job.base.read("network.onnx"))
         self.examples = Examples(texts, self.inventory, self.shape.margin, mixture)
-        self.restores = mixture.all_given > 0.5
+        self.restores = mixture.restores
         # Dev is met as users' input is: bare glyphs to read, or an edition to restore.
         plain = Mixture(0.1, 0, float(self.restores), 0, 0, 0.1, 0, 0)
         self.dev = _fixed_batches(Examples(dev, self.inventory, self.shape.margin, plain)) if dev else []

@@ -1,0 +1,10 @@
+"""Train the shipped restorer, from the shipped reader: python recipes/restore_akk.py [DATA] [-o FOLDER]"""
+
+from cuneiform_data import train_shipped
+
+train_shipped(
+    "restore",
+    "Signs for the breaks in an Akkadian text",
+    base="transliterate-akk",
+    settings={"epochs": 9, "dropout": 0.05},
+)

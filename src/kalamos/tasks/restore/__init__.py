@@ -1,0 +1,1 @@
+"""Proposing signs for the breaks in a cuneiform text."""
