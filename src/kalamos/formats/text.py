@@ -51,9 +51,9 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 
 
 def _cuneiform(document: Document, options: Options) -> str:
-    from kalamos.writing.cuneiform.render import render_line
+    from kalamos.formats.cuneiform_text import write_lines
 
-    return "".join(f"{render_line(line, options.style)}\n" for line in document.lines)
+    return "".join(write_lines(document, options))
 
 
 def _prose(document: Document) -> str:

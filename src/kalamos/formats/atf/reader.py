@@ -1,7 +1,7 @@
 """Reads ATF. Text lines are understood down to their signs; all else stays in the source."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
@@ -12,12 +12,11 @@ from kalamos.formats.atf.lemmas import read_lemmas
 from kalamos.formats.atf.structure import Place
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
+from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, add_note
 from kalamos.writing.cuneiform.marks import GLYPH, language_code
 from kalamos.writing.cuneiform.parse import has_underscores, note_fault, parse_signs, settle_spaces
 from kalamos.writing.cuneiform.tokens import is_divided, sentence_of
 
-# Keys in `Line.extra`: the `$` lines that stand above and below the line, and its `#tr` line.
-ABOVE, BELOW, TRANSLATION = "above", "below", "translation"
 USE_UNICODE = re.compile(r"^#atf: *use +(?:unicode|legacy)\b[^\r\n]*(?:\r\n?|\n|\Z)", re.MULTILINE)
 
 _CATALOGUE_START = "Primary publication:"
@@ -196,7 +195,7 @@ class _Scanner:
                 last.lemmas, last.end = (end - len(line[5:].lstrip()), end), end
         elif translation := _TRANSLATION.match(line):
             if last:
-                _add_note(last.line, TRANSLATION, [translation[1].strip()])
+                add_note(last.line, TRANSLATION, translation[1].strip())
         elif machine.MARK.match(line):
             if self.text.entries:
                 self.text.entries[-1].marks.append(((self.last_end, end), number))
@@ -209,7 +208,7 @@ class _Scanner:
 
     def _state(self, note: str) -> None:
         if self.last:
-            _add_note(self.last.line, BELOW, [note])
+            add_note(self.last.line, BELOW, note)
         else:
             self.above.append(note)
 
@@ -236,13 +235,8 @@ class _Scanner:
         elif label and last:
             line.label = last.line.label
         if self.above:
-            _add_note(line, ABOVE, self.above)
+            add_note(line, ABOVE, "\n".join(self.above))
             self.above = []
         self.last = Entry(line, cut, start + len(raw))
         self.text.entries.append(self.last)
         self.text.document.lines.append(line)
-
-
-def _add_note(line: Line, key: str, notes: Sequence[str]) -> None:
-    line.extra = line.extra or {}
-    line.extra[key] = "\n".join([line.extra[key], *notes] if key in line.extra else notes)

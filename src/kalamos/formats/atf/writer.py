@@ -1,9 +1,7 @@
 """Writes ATF: a text that came from ATF gets only its changes, and any other is written anew."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,23 +9,14 @@ from kalamos.document import Document, Line, Source, Span, Word
 from kalamos.errors import KalamosError
 from kalamos.formats.atf import machine
 from kalamos.formats.atf.lemmas import entry_of
-from kalamos.formats.atf.reader import ABOVE, BELOW, TRANSLATION, USE_UNICODE, Entry, Text, read_text
+from kalamos.formats.atf.reader import USE_UNICODE, Entry, Text, read_text
 from kalamos.formats.atf.structure import Place, place_of
 from kalamos.formats.splice import line_end, splice
 from kalamos.options import Options, Style
+from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, notes
 from kalamos.writing.cuneiform.parse import parse_lines
 from kalamos.writing.cuneiform.render import render_glyphs, render_signs, shows_glyphs
-from kalamos.writing.cuneiform.tokens import lemmatised_spans
-
-
-class _Written(NamedTuple):
-    """A written word of a line, and the words that it holds."""
-
-    words: list[Word]
-    normal: str | None = None
-
-
-Words = dict[int, dict[int, _Written]]  # by line, then by each of the word's signs
+from kalamos.writing.cuneiform.tokens import Written, lemmatised_spans, words_by_sign
 
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
@@ -64,7 +53,7 @@ def _written_back(document: Document, options: Options) -> str | None:
             f"{source.file}: lines of {document.id} were added or removed, so its comments are left out"
         )
         return None
-    words, words_before = _words_by_line(document), _words_by_line(original.document)
+    words, words_before = words_by_sign(document), words_by_sign(original.document)
     edits: list[tuple[Span, str]] = []
     for index, (line, entry) in enumerate(zip(document.lines, original.entries, strict=True)):
         if options.style or line != entry.line or words.get(index) != words_before.get(index):
@@ -73,7 +62,7 @@ def _written_back(document: Document, options: Options) -> str | None:
 
 
 def _line_edits(
-    line: Line, words: dict[int, _Written], entry: Entry, original: Text, source: Source, options: Options
+    line: Line, words: dict[int, Written], entry: Entry, original: Text, source: Source, options: Options
 ) -> Iterator[tuple[Span, str]]:
     newline = line_end(source.text)
     style = options.style or ("cdli" if original.cdli else None)
@@ -127,7 +116,7 @@ def _written_anew(document: Document, number: int, options: Options) -> str:
         lines.append(f"#project: {_one_line(document.meta['project'])}")
     lines.append(f"#atf: lang {_one_line(document.language or options.lang or 'akk')}")
     lines += ["#atf: use unicode"] * (style != "cdli")
-    words = _words_by_line(document)
+    words = words_by_sign(document)
     place = Place()
     count = 0
     for index, line in enumerate(document.lines):
@@ -152,7 +141,7 @@ def _one_line(text: str) -> str:
 
 
 def _notes(line: Line, key: str, start: str) -> list[str]:
-    return [start + note for note in (line.extra or {}).get(key, "").splitlines()]
+    return [start + note for note in notes(line, key)]
 
 
 def _text_of(line: Line, style: Style | None) -> str:
@@ -161,30 +150,13 @@ def _text_of(line: Line, style: Style | None) -> str:
     return render_glyphs(line.signs) if shows_glyphs(line) else render_signs(line.signs, style, atf=True)
 
 
-def _words_by_line(document: Document) -> Words:
-    words: Words = defaultdict(dict)
-    for sentence in document.sentences:
-        written = [_Written([], token.normal) for token in sentence.tokens]
-        for word in sentence.words:
-            if word.token is not None:
-                written[word.token].words.append(word)
-        for token, held in zip(sentence.tokens, written, strict=True):
-            if (
-                token.line is not None
-                and token.signs
-                and any(w.lemma or w.pos or w.chosen or w.extra for w in held.words)
-            ):
-                words[token.line] |= dict.fromkeys(range(*token.signs), held)
-    return words
-
-
-def _lemmas(line: Line, words: dict[int, _Written]) -> tuple[str, list[Word]]:
+def _lemmas(line: Line, words: dict[int, Written]) -> tuple[str, list[Word]]:
     """The text of a line's `#lem`, empty if no word has a lemma, and the words that it lists."""
     if not words:
         return "", []
     entries, listed = [], []
     for start, stop, form in lemmatised_spans(line.signs or []):
-        held = next((words[at] for at in range(start, stop) if at in words), _Written([Word(form)]))
+        held = next((words[at] for at in range(start, stop) if at in words), Written([Word(form)]))
         entries.append(entry_of(held.words, held.normal))
         listed += held.words
     return "; ".join(entries), listed

@@ -9,8 +9,7 @@ from kalamos.document import Document, Gap, Line, Sign
 from kalamos.errors import KalamosError
 from kalamos.options import Options
 from kalamos.writing.cuneiform import marks, signlist
-from kalamos.writing.cuneiform.labels import split_label
-from kalamos.writing.cuneiform.render import AHEAD, TRAILING
+from kalamos.writing.cuneiform.lines import AHEAD, TRAILING, split_label
 from kalamos.writing.cuneiform.words import LONGEST_CACHED, Context, read_word
 
 FAULT = "fault"  # the key in `Line.extra` of why a line has no signs

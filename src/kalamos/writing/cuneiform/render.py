@@ -12,7 +12,7 @@ from functools import lru_cache
 from kalamos.document import Gap, Line, Role, Sign, State
 from kalamos.options import Style
 from kalamos.writing.cuneiform import marks, signlist
-from kalamos.writing.cuneiform.labels import with_label
+from kalamos.writing.cuneiform.lines import AHEAD, TRAILING, with_label
 from kalamos.writing.cuneiform.marks import Typed
 from kalamos.writing.cuneiform.spelling import (
     NAME_WEDGES,
@@ -25,8 +25,6 @@ from kalamos.writing.cuneiform.spelling import (
     superscript,
 )
 
-# Keys in `extra` for what stands between words and is no sign: `=`, `%sux`, `($ blank $)`.
-AHEAD, TRAILING = "ahead", "trailing"
 # The key in `Line.extra` by which `cuneify` asks for the line to be shown in glyphs.
 SCRIPT = "script"
 
@@ -53,6 +51,7 @@ class Piece:
     text: str
     behind: str
     joiner: str
+    place: int = 0  # in the line; a proposed sign has that of its gap
 
 
 def render_line(line: Line, style: Style | None = None, decorate: Decorate | None = None) -> str:
@@ -112,10 +111,18 @@ def plain_form(sign: Sign | Gap) -> str:
     return f"${sign.reading}" if sign.role == "unread" else sign.reading
 
 
-def pieces(signs: Sequence[Sign | Gap], style: Style | None = None, atf: bool = False) -> list[Piece]:
-    writer = _Writer(style, atf, marks.at_line_start("".join(map(_typed_marks, signs))))
-    for sign in signs:
+def without_braces(typed: str) -> str:
+    return _OWN_BRACE.sub("", typed)
+
+
+def pieces(
+    signs: Sequence[Sign | Gap], style: Style | None = None, atf: bool = False, half_brackets: bool = False
+) -> list[Piece]:
+    """Each sign with its marks. `half_brackets` writes `a#` as `⸢a⸣`, as the print style always does."""
+    writer = _Writer(style, atf, half_brackets, marks.at_line_start("".join(map(_typed_marks, signs))))
+    for place, sign in enumerate(signs):
         for piece, state in writer.drafts(sign):
+            piece.place = place
             writer.add(piece, state)
     return writer.finish()
 
@@ -144,10 +151,11 @@ def _unmarked(signs: Sequence[Sign | Gap]) -> str | None:
 
 
 class _Writer:
-    def __init__(self, style: Style | None, atf: bool, in_force: str) -> None:
+    def __init__(self, style: Style | None, atf: bool, half_brackets: bool, in_force: str) -> None:
         self.style = style
         self.atf = atf
         self.hashes = style == "cdli" or atf
+        self.half_brackets = (style == "print" or half_brackets) and not self.hashes
         self.written: list[Piece] = []
         self.in_force = in_force
         self.added = ""  # those of the marks in force that were not typed
@@ -164,10 +172,8 @@ class _Writer:
         joiner = self._joiner(sign, typed)
         if isinstance(sign, Sign):
             text = _spelt(typed, sign.glyph, sign.reading, sign.role, sign.flags, self.style)
-            if self.style == "cdli" or (self.atf and self.style):
-                text = text.replace("⸢", "").replace("⸣", "")
-            elif self.style == "print":
-                text = text.replace("#", "")
+            if self.style:
+                text = self._one_kind_of_damage(text)
             state: State = "restored" if sign.state == "proposed" else sign.state
             yield Piece(sign, ahead, before, text, behind, joiner), state
         elif sign.proposal and not self.atf:
@@ -221,10 +227,12 @@ class _Writer:
         return self.written
 
     def _restyled(self, typed: str) -> str:
-        typed = _STYLE_MARKS.sub("", typed.translate(marks.PLAIN_BRACKETS))
+        return self._one_kind_of_damage(_STYLE_MARKS.sub("", typed.translate(marks.PLAIN_BRACKETS)))
+
+    def _one_kind_of_damage(self, typed: str) -> str:
         if self.hashes:
             return typed.replace("⸢", "").replace("⸣", "")
-        return typed.replace("#", "") if self.style == "print" else typed
+        return typed.replace("#", "") if self.half_brackets else typed
 
     def _joiner(self, sign: Sign | Gap, typed: Typed) -> str:
         if typed.joiner == "-" and sign.after == "." and self.style is None:
@@ -294,7 +302,7 @@ class _Writer:
                 piece.behind = "}" + piece.behind
                 self._pass(_BRACES[sign.role])
         elif in_braces and _OWN_BRACE.search(piece.before) and _OWN_BRACE.search(piece.behind):
-            piece.before, piece.behind = _OWN_BRACE.sub("", piece.before), _OWN_BRACE.sub("", piece.behind)
+            piece.before, piece.behind = without_braces(piece.before), without_braces(piece.behind)
             self._pass("}")
         if sign.role == "unread" and self.style != "cdli" and (self.style or not sign.typed):
             piece.before += "$"
@@ -373,7 +381,7 @@ def _raise_determinatives(written: list[Piece]) -> None:
         if role not in _BRACES or not (_OWN_BRACE.search(piece.before) and _OWN_BRACE.search(piece.behind)):
             continue
         if raised := superscript(("+" if role == "complement" else "") + piece.text):
-            piece.before, piece.behind = _OWN_BRACE.sub("", piece.before), _OWN_BRACE.sub("", piece.behind)
+            piece.before, piece.behind = without_braces(piece.before), without_braces(piece.behind)
             previous = written[place - 1]
             touching = last_raised == place - 1 and not previous.behind + previous.joiner + piece.before
             if touching and not (previous.text in "ᵐᶠ¹" and raised == "ᵈ"):

@@ -1,11 +1,20 @@
 """Groups a document's signs into the words that lemmas and tags belong to."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from kalamos.document import Document, Gap, Sentence, Sign, Token, Word
 from kalamos.writing.cuneiform.render import plain_form, render_signs
+
+
+class Written(NamedTuple):
+    """The words that one written word holds, and its normalised form."""
+
+    words: list[Word]
+    normal: str | None = None
 
 
 def word_spans(signs: Sequence[Sign | Gap]) -> Iterator[tuple[int, int]]:
@@ -75,6 +84,21 @@ def tokenise(document: Document) -> None:
                 added.append(sentence)
     if added:
         document.sentences = sorted(document.sentences + added, key=_first_line)
+
+
+def words_by_sign(document: Document) -> defaultdict[int, dict[int, Written]]:
+    """The analysed words, by the index of a line and then that of any of their signs."""
+    found: defaultdict[int, dict[int, Written]] = defaultdict(dict)
+    for sentence in document.sentences:
+        written = [Written([], token.normal) for token in sentence.tokens]
+        for word in sentence.words:
+            if word.token is not None:
+                written[word.token].words.append(word)
+        for token, held in zip(sentence.tokens, written, strict=True):
+            is_analysed = any(w.lemma or w.pos or w.tag or w.chosen or w.extra for w in held.words)
+            if is_analysed and token.line is not None and token.signs:
+                found[token.line] |= dict.fromkeys(range(*token.signs), held)
+    return found
 
 
 def _first_line(sentence: Sentence) -> int:

@@ -1,8 +1,14 @@
-"""Line labels in plain text: `1.`, `12'.`, `o 3`, `rev. ii 4)`."""
+"""What stands around a line's signs: its label (`1.`, `12'.`, `o 3`, `rev. ii 4)`), notes and asides."""
 
 import re
 
+from kalamos.document import Annotated
 from kalamos.writing.cuneiform.marks import GLYPH
+
+# Keys in a line's `extra`: what the editor says above and below it, such as "rest broken", and its sense.
+ABOVE, BELOW, TRANSLATION = "above", "below", "translation"
+# Keys in a sign's `extra`, for what stands between words and is no sign: `=`, `%sux`, `($ blank $)`.
+AHEAD, TRAILING = "ahead", "trailing"
 
 _PRIME = "['′’´ʹ″\"]"
 _NUMBER = rf"(?:[A-Za-z]\+)?[0-9]++(?:{_PRIME}|[a-z](?![a-z])|[-–][0-9]++)*+"
@@ -17,6 +23,15 @@ _LABEL = re.compile(
     rf"(?:\s++|$|(?={GLYPH}))"
 )
 _NEEDS_NO_STOP = re.compile(rf"{_WITH_SURFACE}|.*(?:[.):]|{_PRIME})")
+
+
+def notes(holder: Annotated, key: str) -> list[str]:
+    return holder.extra[key].split("\n") if holder.extra and key in holder.extra else []
+
+
+def add_note(holder: Annotated, key: str, note: str) -> None:
+    earlier = (holder.extra or {}).get(key)
+    holder.extra = (holder.extra or {}) | {key: f"{earlier}\n{note}" if earlier else note}
 
 
 def split_label(text: str) -> tuple[str | None, int]:

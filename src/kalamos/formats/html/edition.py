@@ -1,0 +1,165 @@
+"""The body of the HTML edition: glyphs over readings over lemmas, or words over their analyses."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from kalamos.document import SURE, Annotated, Document, Gap, Guess, Line, Sentence, Sign, Token, Word
+from kalamos.formats.rows import alternatives
+from kalamos.options import Style
+from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, notes
+from kalamos.writing.cuneiform.render import Piece, pieces, without_braces
+from kalamos.writing.cuneiform.spelling import SUPERSCRIPT
+from kalamos.writing.cuneiform.tokens import Written, words_by_sign
+
+_KEY = {
+    "restored": "[a] lost, and restored by the editor",
+    "damaged": "⸢a⸣ partly preserved",
+    "omitted": "&lt;a&gt; left out by the scribe",
+    "excised": "&lt;&lt;a&gt;&gt; written in error",
+    "unread": '<span class="unread">AD</span> a sign that is named but not read',
+    "proposed": '<span class="proposed">‡a</span> lost, and proposed by a model: not evidence',
+    "machine": '<span class="machine">a</span> given by a model, not by the editor',
+    "unsure": '<span class="unsure">a</span><span class="chance">62%</span> given by a model that is unsure',
+}
+
+
+class Edition:
+    """Writes articles, and remembers which marks and models the key must explain."""
+
+    def __init__(self, style: Style | None) -> None:
+        self._style: Style = style or "oracc"
+        self._used: set[str] = set()
+        self._models: dict[str, None] = {}
+
+    def article(self, document: Document) -> str:
+        if any(line.signs for line in document.lines):
+            words = words_by_sign(document)
+            body = "".join(self._line(line, words[index]) for index, line in enumerate(document.lines))
+        elif document.sentences:
+            body = "".join(self._sentence(s, number) for number, s in enumerate(document.sentences, 1))
+        else:
+            body = "".join(
+                _row(line.label, _prose(line.text)) for line in document.lines if line.text.strip()
+            )
+        language = f' lang="{escape(document.language)}"' if document.language else ""
+        return f"<article{language}>\n{_heading(document)}{body}</article>\n"
+
+    def key(self) -> str:
+        entries = [text for name, text in _KEY.items() if name in self._used]
+        if self._models:
+            entries.append(f"Models: {escape(', '.join(self._models))}")
+        return f"<footer>{''.join(f'<p>{entry}</p>' for entry in entries)}</footer>\n" if entries else ""
+
+    def _line(self, line: Line, words: dict[int, Written]) -> str:
+        if line.signs:
+            row = _row(line.label, "".join(self._words(line.signs, words)))
+        else:
+            row = _row(line.label, _prose(line.text)) if line.text.strip() else ""
+        above, translation, below = (
+            "".join(f'<p class="{kind}">{escape(note)}</p>\n' for note in notes(line, key))
+            for key, kind in ((ABOVE, "note"), (TRANSLATION, "translation"), (BELOW, "note"))
+        )
+        return above + row + translation + below
+
+    def _words(self, signs: Sequence[Sign | Gap], words: dict[int, Written]) -> Iterator[str]:
+        stacks: list[str] = []
+        held: Written | None = None
+        written = pieces(signs, self._style, half_brackets=True)
+        for piece in written:
+            if piece.ahead:
+                yield f'<div class="word">{_stack("", "", escape(piece.ahead.strip()))}</div>'
+            stacks.append(self._sign(piece, signs[piece.place]))
+            held = held or words.get(piece.place)
+            if piece.joiner.endswith(" ") or piece is written[-1]:
+                analysis = self._analysis(held.words, None) if held else ""
+                yield f'<div class="word"><div class="signs">{"".join(stacks)}</div>{analysis}</div>'
+                stacks, held = [], None
+
+    def _sign(self, piece: Piece, origin: Sign | Gap) -> str:
+        sign = piece.sign
+        self._used.add(sign.state)
+        before, text, behind = piece.before.replace("$", ""), escape(piece.text), piece.behind
+        if isinstance(sign, Gap):
+            return _stack(sign.state, "", f"{escape(before)}{text}{escape(behind + piece.joiner.rstrip())}")
+        if sign.reading is None:
+            text = ""
+        elif sign.role:
+            self._used.add(sign.role)
+            text = f'<span class="{sign.role}">{text}</span>'
+        text = self._marked(text, sign.guess("reading") or origin.guess("proposal"))
+        if sign.role in ("determinative", "complement") and not re.match(SUPERSCRIPT, piece.text):
+            before, behind, text = without_braces(before), without_braces(behind), f"<sup>{text}</sup>"
+        # A sign that the scribe left out is not on the tablet.
+        glyph = "" if sign.state == "omitted" else sign.glyph
+        return _stack(sign.state, glyph, f"{escape(before)}{text}{escape(behind + piece.joiner.rstrip())}")
+
+    def _sentence(self, sentence: Sentence, number: int) -> str:
+        has_tree = any(word.head is not None for word in sentence.words)
+        numbers = {id(word): place for place, word in enumerate(sentence.words, 1)}
+        held: list[list[Word]] = [[] for _ in sentence.tokens]
+        elided = []
+        for word in sentence.words:
+            (elided if word.token is None else held[word.token]).append(word)
+        columns = [*zip(sentence.tokens, held, strict=True), *((Token(word.form), [word]) for word in elided)]
+        cells = []
+        for token, words in columns:
+            places = " ".join(str(numbers[id(word)]) for word in words) if has_tree else ""
+            place = f' <span class="grammar">{places}</span>' if places else ""
+            analysis = self._analysis(words, token)
+            cells.append(f'<div class="word"><span>{escape(token.text)}{place}</span>{analysis}</div>')
+        return _row(sentence.id or str(number), "".join(cells))
+
+    def _analysis(self, words: Sequence[Word], token: Token | None) -> str:
+        """The rows under a written word. Its clitics share each row."""
+        rows = []
+        if token and token.normal not in (None, token.text):
+            rows.append(("normal", self._value(token, "normal") or "←"))
+        for kind, fields in (("lemma", ["lemma"]), ("gloss", ["gloss"]), ("grammar", ["pos", "tag"])):
+            values = (" ".join(filter(None, (self._value(word, name) for name in fields))) for word in words)
+            rows.append((kind, " + ".join(filter(None, values))))
+        arcs = (
+            f"{self._value(w, 'relation')} → {self._value(w, 'head')}" for w in words if w.head is not None
+        )
+        rows.append(("grammar", " + ".join(arcs)))
+        return "".join(f'<span class="{kind}">{text}</span>' for kind, text in rows if text)
+
+    def _value(self, holder: Annotated, field: str) -> str:
+        value = getattr(holder, field)
+        return "" if value in (None, "") else self._marked(escape(str(value)), holder.guess(field))
+
+    def _marked(self, text: str, guess: Guess | None) -> str:
+        if guess is None:
+            return text
+        kind = "unsure" if guess.probability < SURE else "machine"
+        self._used.add(kind)
+        self._models[guess.model] = None
+        title = escape(f"{guess.model}: {alternatives(guess) or f'{guess.probability:.3f}'}")
+        chance = f'<span class="chance">{int(100 * guess.probability)}%</span>' if kind == "unsure" else ""
+        return f'<span class="{kind}" title="{title}">{text}</span>{chance}'
+
+
+def _heading(document: Document) -> str:
+    meta = document.meta
+    title = meta.get("title") or ("" if document.source and document.source.format == "text" else document.id)
+    facts = [document.id] * (title not in ("", document.id))
+    facts += [meta[key] for key in ("author", "project", "period", "date", "genre", "place") if meta.get(key)]
+    about = f'<p class="about">{escape(" · ".join(facts))}</p>\n' if facts else ""
+    return (f"<h2>{escape(title)}</h2>\n" if title else "") + about
+
+
+def _row(label: str | None, words: str) -> str:
+    margin = f'<div class="label">{escape(label or "")}</div>'
+    return f'<div class="line">{margin}<div class="words">{words}</div></div>\n'
+
+
+def _prose(text: str) -> str:
+    return f'<p class="prose">{escape(text)}</p>'
+
+
+def _stack(state: str, glyph: str, reading: str) -> str:
+    kind = "" if state in ("", "preserved") else f" {state}"
+    return (
+        f'<span class="sign{kind}"><span class="glyph">{escape(glyph)}</span>'
+        f'<span class="reading">{reading}</span></span>'
+    )

@@ -1,0 +1,45 @@
+"""Plain text states no script. When no task says which it is, its own characters must."""
+
+import re
+from itertools import islice
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.options import Options
+from kalamos.writing.cuneiform.marks import GLYPH
+from kalamos.writing.cuneiform.parse import parse_lines, parse_signs
+from kalamos.writing.greek.sentences import is_greek, split_sentences
+
+CUNEIFORM_LANGUAGES = ("akk", "sux", "hit", "xhu", "xur", "elx", "xeb")
+
+_SAMPLE = 200
+_CUNEIFORM_WORD = re.compile(rf"{GLYPH}|\w[\]#?⸣]*-[\[⸢]?\w|\{{\w|[₀-₉ᵈ]")
+_HAS_LETTER = re.compile(r"[^\W\d]")
+
+
+def read_plain_lines(document: Document, options: Options, cuneiform: bool = False) -> None:
+    """Split unread lines into signs if cuneiform, or into words if Greek. Other prose stays whole."""
+    if document.sentences or any(line.signs is not None for line in document.lines):
+        return
+    language = document.language or options.lang
+    if cuneiform or language in CUNEIFORM_LANGUAGES or (language is None and _looks_cuneiform(document)):
+        parse_lines(document, options)
+    elif is_greek(document):
+        split_sentences(document)
+
+
+def _looks_cuneiform(document: Document) -> bool:
+    every = (word for line in document.lines for word in line.text.split() if _HAS_LETTER.search(word))
+    words = list(islice(every, _SAMPLE))
+    # Many short words of other languages are sign values too, so nearly all must be.
+    return bool(words) and (
+        3 * sum(bool(_CUNEIFORM_WORD.search(word)) for word in words) >= len(words)
+        or sum(map(_is_transliteration, words)) >= 0.9 * len(words)
+    )
+
+
+def _is_transliteration(word: str) -> bool:
+    try:
+        return bool(parse_signs(word))
+    except KalamosError:
+        return False

@@ -1,0 +1,61 @@
+"""TEI. Cuneiform editions and prose share the format's name, and each has its own module."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.formats import tei_cuneiform_reader, tei_cuneiform_writer, xml
+from kalamos.formats.plain import read_plain_lines
+from kalamos.formats.sources import InputFile
+from kalamos.options import Options
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_ROOT = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)[\s>.]")
+
+
+def read(file: InputFile, options: Options) -> Iterator[Document]:
+    text = file.text()
+    if not text.strip():
+        return
+    root = xml.parse(text, file.name)
+    if not _ROOT.match(f"<{xml.local_name(root)} "):
+        raise KalamosError(f"this is not TEI: its root is <{xml.local_name(root)}>")
+    if tei_cuneiform_reader.editions(root):
+        yield from tei_cuneiform_reader.read(file, text, root, options)
+    else:
+        from kalamos.formats.tei_prose import read_prose
+
+        yield read_prose(file, text, root, options)
+
+
+def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
+    """One text is a `TEI`, and several are a `teiCorpus`. A whole TEI file gets only its changes."""
+    documents = iter(documents)
+    first = list(islice(documents, 1))
+    if not first:
+        return
+    parts = tei_cuneiform_reader.parts_in_file(first[0])
+    first += islice(documents, max(parts, 1))
+    if len(first) == parts and (spliced := tei_cuneiform_writer.written_back(first, options)):
+        yield spliced
+    elif len(first) == 1:
+        yield _whole(first[0], options)
+    else:
+        header = tei_cuneiform_writer.header("Texts")
+        yield f'{_DECLARATION}<teiCorpus xmlns="{tei_cuneiform_writer.NAMESPACE}">\n{header}'
+        for document in chain(first, documents):
+            text = _whole(document, options)
+            root = _ROOT.search(text)
+            yield text[root.start() if root else 0 :].rstrip() + "\n"
+        yield "</teiCorpus>\n"
+
+
+def _whole(document: Document, options: Options) -> str:
+    read_plain_lines(document, options)
+    if any(line.signs is not None for line in document.lines):
+        return _DECLARATION + tei_cuneiform_writer.written_anew(document, options)
+    from kalamos.formats.tei_prose import write_prose
+
+    return write_prose(document, options)

@@ -1,0 +1,178 @@
+"""Writes cuneiform as TEI: `<w>` for words, `<g>` for signs, and `resp` and `cert` on a model's values."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from kalamos.document import Document, Gap, Guess, Line, Sign, State, Word
+from kalamos.formats.splice import splice
+from kalamos.formats.xml import escape, format_attributes
+from kalamos.options import Options, Style
+from kalamos.writing.cuneiform.lines import ABOVE, AHEAD, BELOW, TRAILING, TRANSLATION, notes
+from kalamos.writing.cuneiform.spelling import spell
+from kalamos.writing.cuneiform.tokens import Written, word_spans, words_by_sign
+
+NAMESPACE = "http://www.tei-c.org/ns/1.0"
+VERSION = "kalamos-1"
+MODEL = "urn:kalamos:model:"
+DIGEST = "tei"  # the key in `Line.extra` that tells whether a line has changed since it was read
+STATES: dict[State, tuple[str, str | None]] = {
+    "damaged": ("damage", None),
+    "restored": ("supplied", "lost"),
+    "omitted": ("supplied", "omitted"),
+    "excised": ("surplus", None),
+}
+SILENT_JOINERS = {" ": "space", "": "none", None: "unknown"}
+WORD_ATTRIBUTES = {"lemma": "lemma", "pos": "pos", "tag": "msd"}
+META = ("project", "period", "genre", "place", "date", "author")
+
+
+def header(title: str, more: str = "") -> str:
+    return (
+        f"<teiHeader><fileDesc>\n<titleStmt><title>{escape(title)}</title></titleStmt>\n"
+        "<publicationStmt><p>Unpublished.</p></publicationStmt>\n"
+        f"{more}<sourceDesc><p>Converted by kalamos. A value whose resp begins with {MODEL} is a model's,"
+        " and cert is its probability.</p></sourceDesc>\n</fileDesc></teiHeader>\n"
+    )
+
+
+def written_anew(document: Document, options: Options) -> str:
+    meta = "".join(
+        _element("note", escape(document.meta[key]), type=key) for key in META if key in document.meta
+    )
+    words = words_by_sign(document)
+    lines = "".join(f"{_line(line, words[at], options.style)}\n" for at, line in enumerate(document.lines))
+    edition = _element(
+        "div",
+        f"\n<ab>\n{lines}</ab>\n",
+        type="edition",
+        subtype="transliteration",
+        n=document.id or None,
+        rend=VERSION,
+        **{"xml:lang": document.language},
+    )
+    top = header(
+        document.meta.get("title") or document.id, f"<notesStmt>{meta}</notesStmt>\n" if meta else ""
+    )
+    return f'<TEI xmlns="{NAMESPACE}">\n{top}<text><body>\n{edition}\n</body></text>\n</TEI>\n'
+
+
+def written_back(documents: Sequence[Document], options: Options) -> str | None:
+    """A file's own text with its changed lines replaced; None if the documents no longer fit it."""
+    texts = []
+    sources = [document.source for document in documents]
+    for document, source in zip(documents, sources, strict=True):
+        if not (source and sources[0] and source.file == sources[0].file and source.format == "tei"):
+            return None
+        words, edits = words_by_sign(document), []
+        for at, line in enumerate(document.lines):
+            if options.style or digest(line, words[at]) != (line.extra or {}).get(DIGEST):
+                if line.span is None:
+                    options.notify(
+                        f"{source.file}: a changed line has no place in the file, so the TEI is written anew"
+                    )
+                    return None
+                text = _line(line, words[at], options.style, source.text.startswith("<lb", line.span[0]))
+                edits.append((line.span, text))
+        texts.append(splice(source.text, edits))
+    return "".join(texts)
+
+
+def digest(line: Line, words: dict[int, Written]) -> str:
+    return f"{zlib.crc32(_line(line, words, None).encode()):08x}"
+
+
+def unmarked_joiner(sign: Sign | Gap, is_last: bool) -> str | None:
+    """What follows a sign when the TEI says nothing: between bare glyphs, that is not known."""
+    return " " if is_last else None if isinstance(sign, Sign) and sign.reading is None else ""
+
+
+def _element(name: str, content: str = "", **attributes: str | None) -> str:
+    start = f"<{name}{format_attributes(attributes)}"
+    return f"{start}>{content}</{name}>" if content else f"{start}/>"
+
+
+def _machine(guess: Guess | None, figure: str = "cert") -> dict[str, str | None]:
+    return {"resp": MODEL + quote(guess.model), figure: f"{guess.probability:.4f}"} if guess else {}
+
+
+def _notes(holder: Line | Sign | Gap, *keys: str) -> str:
+    return "".join(_element("note", escape(note), type=key) for key in keys for note in notes(holder, key))
+
+
+def _line(line: Line, words: dict[int, Written], style: Style | None, with_break: bool = True) -> str:
+    start = _element("lb", n=line.label, **{"xml:lang": line.language}) if with_break else ""
+    text = " ".join(_words(line.signs, words, style)) if line.signs else escape(line.text)
+    return start + _notes(line, ABOVE) + text + _notes(line, TRANSLATION, BELOW)
+
+
+def _words(signs: Sequence[Sign | Gap], words: dict[int, Written], style: Style | None) -> Iterator[str]:
+    for start, stop in word_spans(signs):
+        content = _signs(signs[start:stop], style)
+        held = next((words[at] for at in range(start, stop) if at in words), None)
+        if held is None:
+            yield _element("w", content)
+        else:
+            others = "".join(_word(word, "", None, "part") for word in held.words[1:])
+            yield _word(held.words[0], content + others, held.normal, None)
+
+
+def _word(word: Word, content: str, normal: str | None, kind: str | None) -> str:
+    if word.gloss:
+        content += _element("note", escape(word.gloss), type="gloss", **_machine(word.guess("gloss")))
+    for field, name in WORD_ATTRIBUTES.items():
+        if guess := word.guess(field):
+            content += _element("certainty", match=f"@{name}", locus="value", **_machine(guess, "degree"))
+    values = {name: getattr(word, field) for field, name in WORD_ATTRIBUTES.items()}
+    return _element("w", content, type=kind, norm=normal, **values)
+
+
+def _signs(signs: Sequence[Sign | Gap], style: Style | None) -> str:
+    parts = []
+    for place, sign in enumerate(signs, 1):
+        parts += (_notes(sign, AHEAD), _sign(sign, style) if isinstance(sign, Sign) else _gap(sign, style))
+        guess = sign.guess("after")
+        if guess or sign.after != unmarked_joiner(sign, place == len(signs)):
+            silent = SILENT_JOINERS.get(sign.after)
+            text = "" if silent else escape(sign.after or "")
+            parts.append(_element("pc", text, type=silent, **_machine(guess)))
+        parts.append(_notes(sign, TRAILING))
+    return "".join(parts)
+
+
+def _enclosed(text: str, state: State) -> str:
+    return _element(STATES[state][0], text, reason=STATES[state][1]) if state in STATES else text
+
+
+def _sign(sign: Sign, style: Style | None) -> str:
+    reading = sign.reading and spell(sign.reading, None if style == "cdli" else style)
+    text = _element(
+        "g",
+        escape(reading or sign.glyph),
+        type=sign.role if reading else "glyph",
+        subtype=sign.flags or None,
+        n=sign.glyph if reading else None,
+        rend=sign.typed,
+        **{"xml:lang": sign.language},
+        **_machine(sign.guess("reading")),
+    )
+    return _enclosed(text, sign.state)
+
+
+def _gap(gap: Gap, style: Style | None) -> str:
+    size = {"extent": "unknown"} if gap.length is None else {"quantity": str(gap.length)}
+    text = _element(
+        "gap",
+        reason="lost" if gap.state == "restored" else "illegible",
+        unit="character",
+        rend=gap.typed,
+        **size,
+    )
+    text = text if gap.state == "restored" else _enclosed(text, gap.state)
+    if gap.proposal:
+        guess = gap.guess("proposal") or gap.proposal[0].guess("reading") or Guess("unknown", 0.0)
+        proposal = _element(
+            "supplied", _signs(gap.proposal, style), reason="lost", evidence="conjecture", **_machine(guess)
+        )
+        text = _element("seg", text + proposal, type="proposal")
+    return text

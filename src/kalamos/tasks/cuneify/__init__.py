@@ -1,0 +1,1 @@
+"""Transliteration to glyphs, by the sign list."""
