@@ -61,7 +61,7 @@ def main():
             )
         if arguments.peer:
             script = Path(__file__).with_name("akkademia_peer.py")
-            peer = [arguments.peer / "bin/python", script, PEER_ENGINES[arguments.engine], source]
+            peer = [arguments.peer / "bin/python", "-Wignore", script, PEER_ENGINES[arguments.engine], source]
             source.write_text(LINE, "utf-8")
             print(f"Akkademia, one line, cold start: {measure(*peer, repeats=3).seconds:.2f} s")
             signs = write_glyphs(lines[::20], PEER_SIGNS[arguments.engine], source)

@@ -1,3 +1,5 @@
+import io
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,3 +16,19 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the corpora in ../shared")
     return folder
+
+
+@pytest.fixture
+def cli(monkeypatch, capsysbinary):
+    """Runs the real command line in this process. Gives its exit status, output and messages."""
+    from kalamos.cli import main
+
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["kalamos", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        printed = capsysbinary.readouterr()
+        return stop.value.code, printed.out.decode(), printed.err.decode()
+
+    return run

@@ -56,7 +56,6 @@ class _Position:
 def start(job: Job) -> torch.device:
     """Seed the generators and check the device. Call it before building the network."""
     torch.manual_seed(job.seed)
-    torch.set_flush_denormal(True)
     try:
         device = torch.device(job.device)
         torch.zeros(1, device=device)
@@ -82,7 +81,7 @@ def fit(
     device = torch.device(job.device)
     network.to(device)
     optimisers = _optimisers(network, schedule)
-    rates = [(group, group["lr"]) for optimiser in optimisers for group in optimiser.param_groups]
+    rates = [optimiser.defaults["lr"] for optimiser in optimisers]
     checkpoint = _Checkpoint(job, phase, network, optimisers, schedule)
     at = checkpoint.resume()
     began = time.process_time() - at.seconds
@@ -102,8 +101,8 @@ def fit(
                 progress = max(progress, at.seconds / (60 * (schedule.minutes or math.inf)))
                 if progress >= 1:
                     break
-                for group, rate in rates:
-                    group["lr"] = rate * schedule.factor(progress)
+                for optimiser, rate in zip(optimisers, rates, strict=True):
+                    optimiser.param_groups[0]["lr"] = rate * schedule.factor(progress)
                 with autocast(device):
                     value = loss(planned[at.step])
                 value.backward()  # type: ignore[no-untyped-call]

@@ -1,0 +1,63 @@
+import dataclasses
+
+import pytest
+import torch
+from torch import nn
+
+from kalamos import KalamosError
+from kalamos.training.job import Job
+from kalamos.training.layers import PooledDropout, paired_dots
+from kalamos.training.loop import Schedule, fit, start
+
+ROWS = torch.randn(64, 4, generator=torch.Generator().manual_seed(1))
+
+
+def trained(job, score=None, epochs=4):
+    start(job)
+    network = nn.Sequential(nn.Linear(4, 8), PooledDropout(0.2), nn.Linear(8, 1))
+
+    def loss(rows):
+        return (network(ROWS[rows]).float() - ROWS[rows, :1]).square().mean()
+
+    schedule = Schedule(epochs, 0.02, matrix_rate=0.01, patience=2)
+    fit(job, network, schedule, lambda random: list(random.permutation(64).reshape(8, 8)), loss, score)
+    return torch.cat([weight.flatten() for weight in network.parameters()])
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr("kalamos.training.loop._CHECKPOINT_SECONDS", 0)
+    whole = trained(Job("tag", [], tmp_path / "whole"))
+    steps = []
+
+    def interrupt(phase, done):
+        steps.append(done)
+        if len(steps) == 13:
+            raise KeyboardInterrupt
+
+    job = Job("tag", [], tmp_path / "cut", progress=interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        trained(job)
+    assert torch.equal(trained(job), whole)
+    assert len(steps) == 33  # only the interrupted step is done twice
+    assert not torch.equal(trained(dataclasses.replace(job, seed=1)), whole)
+
+
+def test_training_stops_when_dev_no_longer_improves(tmp_path):
+    scores = iter([1, 5, 4, 3, 9])
+    trained(Job("tag", [], tmp_path / "m"), lambda: next(scores), epochs=20)
+    assert list(scores) == [9]
+
+
+def test_an_unknown_device_is_an_error(tmp_path):
+    with pytest.raises(KalamosError, match="device 'abacus'"):
+        start(Job("tag", [], tmp_path, device="abacus"))
+
+
+def test_paired_dots_and_their_gradients_agree_with_plain_indexing():
+    torch.manual_seed(0)
+    rows, table = torch.randn(5, 3, requires_grad=True), torch.randn(7, 3, requires_grad=True)
+    which, entries = torch.tensor([0, 0, 0, 2, 4, 4]), torch.tensor([6, 1, 3, 1, 0, 6])
+    ours, plain = paired_dots(rows, table, which, entries), (rows[which] * table[entries]).sum(1)
+    torch.testing.assert_close(ours, plain)
+    gradients = [torch.autograd.grad(dots.square().sum(), (rows, table)) for dots in (ours, plain)]
+    torch.testing.assert_close(*gradients)
