@@ -96,6 +96,11 @@ class InputFile:
                     raise KalamosError(cause, self.name, number)
                 yield self._checked(line, number)
 
+    def chunks(self) -> Iterator[bytes]:
+        """Stream the bytes as they are."""
+        with self._located(), self._opener() as stream:
+            yield from iter(partial(stream.read, 1 << 20), b"")
+
     @cached_property
     def _start(self) -> bytes:
         with self._located(), self._opener() as stream:
