@@ -2,8 +2,8 @@
 
 python benchmarks/fine_tuning.py [DATA] [--split test|dev]
 
-The collection is CDLI's Middle Babylonian letters and documents. With `--split dev`, later lines of its
-training file are scored, and its test file stays untouched.
+The collection is ARM 1, letters from Mari. Its first 500 lines are learnt, the rest of its first half is
+for choosing settings (`--split dev`), and its second half is the test.
 """
 
 import argparse
@@ -34,15 +34,14 @@ parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data")
 parser.add_argument("--split", choices=["test", "dev"], default="test")
 parser.add_argument("--set", action="append", default=[])
 arguments = parser.parse_args()
-folder = arguments.data / "akkadian/cdli-2016"
-texts = list(kalamos.read(folder / "middle-babylonian.train.atf", report=lambda fault: None))
-if arguments.split == "test":
-    gold = list(kalamos.read(folder / "middle-babylonian.test.atf", report=lambda fault: None))
-else:
-    gold = texts[5::10]
+letters = arguments.data / "akkadian/formats/cdli-download-arm1.txt"
+texts = list(kalamos.read(letters, report=lambda fault: None))
+first_half = iter(texts[: len(texts) // 2])
+learnt = list(first_lines(first_half, LINES))
+gold = texts[len(texts) // 2 :] if arguments.split == "test" else list(first_half)
 with tempfile.TemporaryDirectory() as scratch:
     sample, tuned = Path(scratch, "sample.json"), Path(scratch, "tuned")
-    kalamos.write(first_lines(texts[::10], LINES), sample)
+    kalamos.write(learnt, sample)
     settings = [part for setting in arguments.set for part in ("--set", setting)]
     run = measure(
         *KALAMOS, "train", "transliterate", sample, "--base", "transliterate-akk", "-o", tuned, *settings
