@@ -79,8 +79,11 @@ def evaluate(
     normalize: p.Normalize = False,
     original: p.Original = False,
     as_json: p.AsJson = False,
+    chart: Annotated[Path | None, Option(help="Also draw the scores in this .svg file.")] = None,
 ) -> None:
     """Score models against annotated texts."""
+    if chart and chart.suffix.lower() != ".svg":
+        raise KalamosError("the chart is SVG; give it a name that ends in .svg", str(chart))
     with Messages() as messages:
         reports = api.evaluate(
             task,
@@ -106,6 +109,12 @@ def evaluate(
             from kalamos.cli.tables import show_scores
 
             show_scores(reports)
+        if chart:
+            from kalamos.formats.chart import score_chart
+            from kalamos.formats.output import replacing
+
+            with replacing(chart) as stream:
+                stream.write(score_chart(reports).encode())
 
 
 def models(

@@ -1,7 +1,8 @@
-"""The metrics of Gordin et al., counted by glyph. Gaps are not counted: there is nothing to read."""
+"""The metrics of Gordin et al., counted by glyph. Gaps, and signs that the editor left unread, do not count."""
 
 import zlib
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from kalamos.document import Document, Gap, Line, Sign
 from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.tasks.base import Evaluation, Scores, percent
+from kalamos.tasks.comparison import bootstrap
+from kalamos.tasks.transliterate.error_kinds import errors_by_kind
 from kalamos.tasks.transliterate.stream import FIRST_GLYPH, WORD_END, Stream, lay_out, width
 
 # The columns of a line's counts.
@@ -61,7 +64,7 @@ class ReadingScorer:
             raise _mismatch(gold, truth, guess)
         if not truth.lines:
             return
-        scored = (truth.codes >= FIRST_GLYPH) & np.array([tag is not None for tag in truth.tags])
+        scored = (truth.codes >= FIRST_GLYPH) & np.array([bool(tag and tag.role != "unread") for tag in truth.tags])
         read = np.array([a == b for a, b in zip(truth.tags, guess.tags, strict=True)])
         gold_ends, own_ends = truth.separators == WORD_END, guess.separators == WORD_END
         right = read & (gold_ends == own_ends)
@@ -109,6 +112,7 @@ class ReadingScorer:
                 int((~hits[by_doubt[: len(hits) // 10]]).sum()), int((~hits).sum())
             ),
             "calibration_error": percent(float(sum(gaps)), len(hits)),
+            "errors": errors_by_kind(self.errors),
             "by": {
                 kind: {
                     name: figures(row) | {"signs": int(row[SIGNS])} for name, row in sorted(groups.items())
@@ -148,4 +152,9 @@ def _mismatch(gold: Document, truth: Stream, guess: Stream) -> KalamosError:
     )
 
 
-EVALUATION = Evaluation(hide, ReadingScorer)
+def compare(scorers: Mapping[str, ReadingScorer]) -> Scores:
+    counts = {name: np.array(scorer.counts) for name, scorer in scorers.items()}
+    return bootstrap(counts, figures, ("accuracy", "reading_accuracy", "boundary_f1"))
+
+
+EVALUATION = Evaluation(hide, ReadingScorer, compare)

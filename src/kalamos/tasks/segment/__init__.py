@@ -1,0 +1,1 @@
+"""Word segmentation: the methods and metrics of Homburg and Chiarcos (2016)."""
