@@ -3,28 +3,46 @@
 import inspect
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
 from kalamos import api, formats
 from kalamos.cli import parameters as p
 from kalamos.cli.messages import Messages, with_progress
+from kalamos.corpus.runs import Run, Work
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats.output import encode, replacing
 from kalamos.formats.table import output_format, writer
 from kalamos.options import Options
 
+_Output = Annotated[
+    str | None,
+    typer.Option(
+        "-o", "--output", metavar="PATH", help="A file, or a folder for one result for each input file."
+    ),
+]
+_Jobs = Annotated[
+    int,
+    typer.Option("--jobs", min=0, max=256, metavar="N", help="Work in N processes; 0 is one for each core."),
+]
+_Scheduler = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Work on this dask scheduler's cluster.")
+]
+
 _PARAMETERS: dict[str, tuple[Any, Any]] = {
     "inputs": (p.Inputs, None),
     "text": (p.Text, None),
     "source_format": (p.From, None),
     "to": (p.To, None),
-    "output": (p.Output, None),
+    "output": (_Output, None),
+    "jobs": (_Jobs, 1),
+    "scheduler": (_Scheduler, None),
     "encoding": (p.Encoding, None),
     "lang": (p.Lang, None),
     "model": (p.ModelName, None),
@@ -42,7 +60,7 @@ _PARAMETERS: dict[str, tuple[Any, Any]] = {
     "normalize": (p.Normalize, False),
     "original": (p.Original, False),
 }
-_SHARED = ("inputs", "text", "source_format", "to", "output", "encoding", "lang")
+_SHARED = ("inputs", "text", "source_format", "to", "output", "encoding", "lang", "jobs", "scheduler")
 _MODEL = ("model", "engine", "top", "overwrite")
 _CUNEIFORM = ("style", "ignore_spaces", "period", "genre")
 _COMMANDS = {
@@ -78,39 +96,54 @@ def _run(
     text: str | None,
     source_format: str | None,
     to: str | None,
-    output: Path | None,
+    output: str | None,
+    jobs: int,
+    scheduler: str | None,
     model: str | None = None,
     engine: str | None = None,
     **settings: Any,
 ) -> None:
     if to:
         writer(to)
-    check_output(output, [*(inputs or []), settings.get("lexicon")])
+    path = Path(output) if output else None
+    check_output(path, [*(inputs or []), settings.get("lexicon")])
     with Messages() as messages:
-        settings |= messages.hooks
-        settings["colour"] = output is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        options = Options(**settings)
+        settings["colour"] = path is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        options = Options(**settings, **messages.hooks)
+        run = Run(Work(task, model, engine, to, settings), options, jobs, scheduler)
         documents = read_inputs(inputs, text, source_format, options)
-        if task == "convert":
-            from kalamos.tasks.convert import converted
+        if output and _is_folder(output, inputs or []):
+            from kalamos.corpus.bulk import FolderRun
 
-            documents, default = converted(documents, to, options), "text"
-        else:
-            pipeline = api.load(model, task, engine, **settings)
-            documents, default = pipeline.pipe(documents), pipeline.task.default_format
-        if inputs and not (output is None and sys.stdout.isatty()):
+            files = FolderRun(run, inputs or [], Path(output), source_format)
+            deque(with_progress(files, "files", files.pending), maxlen=0)
+            return
+        default = run.work.default_format()
+        documents = run.pipe(documents)
+        if inputs and not (path is None and sys.stdout.isatty()):
             documents = with_progress(documents, "texts")
         first = list(islice(documents, 1))
         if not first and messages.faults:
             return  # an earlier output is worth more than an empty one
-        to = to or output_format(task, default, next(iter(first), None), output)
-        pieces = encode(chain(first, documents), to, options) if first or output else iter(())
-        if output:
-            with replacing(output) as file:
-                file.writelines(pieces)
-        else:
-            sys.stdout.buffer.writelines(pieces)
-            sys.stdout.buffer.flush()
+        to = to or output_format(task, default, next(iter(first), None), path)
+        emit(encode(chain(first, documents), to, options) if first or path else (), path)
+
+
+def _is_folder(output: str, inputs: Sequence[str]) -> bool:
+    path = Path(output)
+    if path.exists():
+        return path.is_dir()
+    has_many = any(Path(given).is_dir() or given.lower().endswith(".zip") for given in inputs)
+    return output.endswith(("/", os.sep)) or (has_many and not path.suffix)
+
+
+def emit(pieces: Iterable[bytes], output: Path | None) -> None:
+    if output:
+        with replacing(output) as file:
+            file.writelines(pieces)
+    else:
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()
 
 
 def read_inputs(

@@ -49,7 +49,7 @@ class Messages:
             print(message, file=sys.stderr)
 
 
-def with_progress(items: Iterable[T], unit: str) -> Iterator[T]:
+def with_progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
     """Count items on a terminal's standard error."""
     if not sys.stderr.isatty():
         yield from items
@@ -59,7 +59,7 @@ def with_progress(items: Iterable[T], unit: str) -> Iterator[T]:
 
     columns = (BarColumn(), f"{{task.completed:,.0f}} {unit}", TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
-        bar = display.add_task(unit, total=None)
+        bar = display.add_task(unit, total=total)
         for item in items:
             yield item
             display.advance(bar)

@@ -29,7 +29,7 @@ _BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e|thumbs\.db|desktop\.ini)[^/]*$)", re.I)
 # Stands for bytes that did not decode, until the line that holds them is known.
 _UNDECODED = "\udfff"
-codecs.register_error("kalamos.mark", lambda error: (_UNDECODED, error.end))  # type: ignore[attr-defined]
+codecs.register_error("kalamos.mark", lambda error: (_UNDECODED, error.end))
 
 Opener = Callable[[], IO[bytes]]
 
@@ -171,7 +171,7 @@ def _spooled(pipe: IO[bytes], name: str, options: Options) -> Iterator[InputFile
         copy = Path(folder, "input")
         with copy.open("wb") as stream:
             shutil.copyfileobj(pipe, stream)
-        yield InputFile(name, partial(copy.open, "rb"), options.encoding)
+        yield InputFile(name, lambda: copy.open("rb"), options.encoding)
 
 
 def _files_in(path: Path, member: str | None, options: Options) -> Iterator[InputFile]:
@@ -210,7 +210,9 @@ def _disk_file(path: Path, member: str | None, options: Options) -> InputFile:
         other = path.parent / name
         return _disk_file(other, None, options) if other.is_file() else None
 
-    opener: Opener = partial(lzma.LZMAFile, path) if path.suffix == ".xz" else partial(path.open, "rb")
+    def opener() -> IO[bytes]:
+        return lzma.LZMAFile(path) if path.suffix == ".xz" else path.open("rb")
+
     return InputFile(str(path), opener, options.encoding, member=member, neighbour=neighbour)
 
 
