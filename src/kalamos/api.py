@@ -102,8 +102,8 @@ def evaluate(
     items = _listed(gold)
     scorers: dict[str, Scorer] = {}
     if models or engines or not predicted:
-        systems = list(product(models or [None], engines or [None]))
-        pipelines = [load(model, task, engine, **options) for model, engine in systems]
+        systems = list(product([*models] or [""], [*engines] or [""]))
+        pipelines = [load(model, task, engine or None, **options) for model, engine in systems]
         names = [" ".join(str(part) for part in system if part) or "default" for system in systems]
         filled = score_pipelines(pipelines, evaluation.documents(items, format, settings))
         scorers |= zip(names, filled, strict=True)

@@ -1,5 +1,6 @@
 """The command line. It holds no logic: each command reads its options and calls the API."""
 
+import copy
 import io
 import os
 import sys
@@ -46,8 +47,12 @@ def main() -> None:
     # NumPy's own threads only slow the start: the networks run in ONNX Runtime.
     if "train" not in sys.argv[1:2]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Building every command's options takes a tenth of a cold start, so only the one in use is built.
+    chosen = copy.copy(app)
+    named = [entry for entry in app.registered_commands if entry.name in sys.argv[1:2]]
+    chosen.registered_commands = named or app.registered_commands
     try:
-        app(prog_name="kalamos")
+        chosen(prog_name="kalamos")
     except KalamosError as error:
         show_error(error)
         sys.exit(1)

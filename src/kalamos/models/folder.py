@@ -42,6 +42,13 @@ class Model:
         except msgspec.DecodeError as error:
             raise self._damaged(f"{MANIFEST}: {error}") from None
 
+    def __eq__(self, other: object) -> bool:
+        """A folder that was trained anew holds another model, so nothing cached for the old one is used."""
+        return isinstance(other, Model) and (self.folder, self.manifest) == (other.folder, other.manifest)
+
+    def __hash__(self) -> int:
+        return hash(self.folder)
+
     @property
     def name(self) -> str:
         return self.manifest.name

@@ -48,6 +48,7 @@ def export(
         graph = _quantised(graph)
         if fixed_ranges:
             _fix_ranges(graph, inputs)
+            _fuse_products(graph)
     for node in graph.graph.node:
         node.doc_string = ""  # holds the paths of this machine
     record_weights(network, graph)
@@ -84,3 +85,19 @@ def _fix_ranges(graph: onnx.ModelProto, inputs: Mapping[str, Tensor]) -> None:
         node.op_type = "QuantizeLinear"
         node.input.extend(node.output[1:])
         del node.output[1:]
+
+
+def _fuse_products(graph: onnx.ModelProto) -> None:
+    """Make one operator of each int8 product and its rescaling. The runtime only does so for dynamic ranges."""
+    makers = {output: node for node in graph.graph.node for output in node.output}
+    users = {name: node for node in graph.graph.node for name in node.input}
+    for product in [node for node in graph.graph.node if node.op_type == "MatMulInteger"]:
+        cast = users[product.output[0]]
+        rescale = users[cast.output[0]]
+        scales = makers[rescale.input[1]]
+        rescale.op_type, rescale.domain = "MatMulIntegerToFloat", "com.microsoft"
+        rescale.input[:] = [*product.input[:2], *scales.input, *product.input[2:]]
+        for node in (product, cast, scales):
+            graph.graph.node.remove(node)
+    if all(opset.domain != "com.microsoft" for opset in graph.opset_import):
+        graph.opset_import.add(domain="com.microsoft", version=1)

@@ -79,7 +79,7 @@ class Job:
         """A manifest that credits this job's data, and its base model's."""
         own = [Credit(Path(item).name) for item in self.data if not isinstance(item, Document)]
         inherited = self.base.manifest.data if self.base else []
-        described = {
+        described: dict[str, Any] = {
             "name": self.output.resolve().name,
             "data": inherited + own,
             "licence": self.base.manifest.licence if self.base else "",

@@ -55,7 +55,7 @@ def paired_dots(rows: Tensor, table: Tensor, row_numbers: Tensor, table_numbers:
     """The dot product of each listed row with its listed table entry. `row_numbers` is sorted."""
     if torch.onnx.is_in_onnx_export():
         pick = nn.functional.embedding
-        return (pick(row_numbers, rows).unsqueeze(1) @ pick(table_numbers, table).unsqueeze(2)).flatten()
+        return (pick(row_numbers, rows) * pick(table_numbers, table)).sum(1)
     dots: Tensor = _PairedDots.apply(rows.float(), table.float(), row_numbers, table_numbers)  # type: ignore[no-untyped-call]
     return dots
 

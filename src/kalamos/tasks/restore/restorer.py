@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import zip_longest
 
 import msgspec
 import numpy as np
@@ -92,8 +92,9 @@ class Restorer:
     def _join_words(self, document: Document, options: Options) -> None:
         """Find the word boundaries in and around the proposals, where the editor gave none."""
         for line in document.lines:
-            for sign, following in pairwise([*(line.signs or ()), None]):
-                if isinstance(following, Gap) and following.proposal and not sign.is_given("after"):
+            signs = line.signs or []
+            for sign, following in zip_longest(signs, signs[1:]):
+                if isinstance(following, Gap) and following.proposal and sign and not sign.is_given("after"):
                     sign.confirm("after", None)
                 if isinstance(sign, Gap) and sign.proposal and sign.is_given("after"):
                     sign.proposal[-1].after = sign.after

@@ -32,7 +32,7 @@ def harmonise(reading: str, role: Role) -> tuple[str, Role]:
     if role == "number":
         count = _COUNT.fullmatch(reading.upper())
         return (count[1] or f"{count[3]}0") if count else reading.upper(), role
-    return reading, "logogram" if role == "unread" else role
+    return reading, role
 
 
 def whole_number(tens: str, ones: str) -> str | None:

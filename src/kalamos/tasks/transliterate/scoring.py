@@ -64,7 +64,9 @@ class ReadingScorer:
             raise _mismatch(gold, truth, guess)
         if not truth.lines:
             return
-        scored = (truth.codes >= FIRST_GLYPH) & np.array([bool(tag and tag.role != "unread") for tag in truth.tags])
+        scored = (truth.codes >= FIRST_GLYPH) & np.array(
+            [bool(tag and tag.role != "unread") for tag in truth.tags]
+        )
         read = np.array([a == b for a, b in zip(truth.tags, guess.tags, strict=True)])
         gold_ends, own_ends = truth.separators == WORD_END, guess.separators == WORD_END
         right = read & (gold_ends == own_ends)

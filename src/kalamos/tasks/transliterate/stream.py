@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -107,7 +106,7 @@ def lay_out(
                 passed_over += 1
                 continue
             first = len(tags)
-            for previous, sign in pairwise([None, *line.signs]):
+            for previous, sign in zip([None, *line.signs], line.signs, strict=False):
                 after = UNKNOWN
                 if sign.after is not None and not overwrite and counts(sign, "after"):
                     after = _SEPARATOR_NUMBERS.get(sign.after, HYPHEN)

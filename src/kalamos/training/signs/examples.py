@@ -75,7 +75,12 @@ def build_inventory(stream: Stream, base: Inventory | None, least_grams: int) ->
     glyphs |= dict.fromkeys(chr(code) for code in np.unique(stream.codes) if code >= FIRST_GLYPH)
     readings = dict.fromkeys(base.readings if base else [])
     for tag, _ in Counter(stream.tags).most_common():
-        if tag and 0 < len(tag.glyphs) <= _LONGEST_SPELLING and _is_value(tag.reading, tag.glyphs):
+        if (
+            tag
+            and tag.role != "unread"
+            and 0 < len(tag.glyphs) <= _LONGEST_SPELLING
+            and _is_value(tag.reading, tag.glyphs)
+        ):
             readings[tag.reading, tag.role, tag.glyphs] = None
     keys, counts = np.unique(gram_keys(stream.codes), return_counts=True)
     common = np.argsort(-counts, kind="stable")[: min(_MOST_GRAMS, np.count_nonzero(counts >= least_grams))]
