@@ -1,6 +1,6 @@
 """Trains, calibrates and saves the tagger, with a parser head if the examples have arcs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,6 +13,7 @@ from kalamos.errors import KalamosError
 from kalamos.models import Model, pack_arrays, save_model
 from kalamos.tasks.tag import lexicon as lexicon_file
 from kalamos.tasks.tag import vectors as vectors_file
+from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.edits import Edit
 from kalamos.tasks.tag.features import VOCABULARY_FILE, FormEncoder, TaggerSettings, Vocabulary
 from kalamos.tasks.tag.lexicon import Lexicon
@@ -23,6 +24,7 @@ from kalamos.training.export import export
 from kalamos.training.job import Job
 from kalamos.training.tagger_data import (
     EDITS,
+    ENTRY,
     FORM,
     HEAD,
     IGNORED,
@@ -36,6 +38,7 @@ from kalamos.training.tagger_data import (
     edit_values,
     instructive_edits,
 )
+from kalamos.training.tagger_lessons import Lessons, Scored, add_lemmas_and_slots
 from kalamos.training.tagger_network import SlotTable, TaggerNetwork, arc_size
 from kalamos.training.weights import load_weights
 
@@ -44,14 +47,14 @@ _LOSS_WEIGHTS = {"tag": 0.7, "head": 1.0, "label": 1.0}
 _EDIT_WEIGHT = 0.4
 _TEMPERATURES = np.arange(0.7, 2.5, 0.05)
 
-Scored = dict[str, tuple[Tensor, Tensor]]  # by output: scores and the right answers, a row for each word
-
 
 class TrainingSettings(TaggerSettings, kw_only=True):
     epochs: float = 30
     minutes: float | None = None
     rate: float = 2e-3
     batch: int = 3500  # words; less for a small corpus
+    least_batch: int = 100
+    most_tags: int = 896  # a large output layer is slow to train
     dropout: float = 0.3
     weight_decay: float = 0.1
     hints: float = 0.08  # the share of sentences in which the network is told some of the tags
@@ -80,6 +83,7 @@ class TaggerTraining:
         examples: Sequence[Example],
         dev: Sequence[Example],
         vectors: WordVectors = NO_VECTORS,
+        split_tag: Callable[[str], Sequence[str]] | None = None,
     ) -> None:
         loop.start(job)
         self.job, self.settings = job, settings
@@ -90,23 +94,28 @@ class TaggerTraining:
             vectors = WordVectors(**job.base.arrays(vectors_file.FILE))
         spelling = SPELLINGS[settings.spelling]
         self.vectors = vectors
-        self.vocabulary = build_vocabulary(examples, spelling, known)
+        self.vocabulary = build_vocabulary(examples, spelling, known, settings.most_tags)
         self.lexicon = build_lexicon(examples, spelling, self.vocabulary.tags, known_forms)
-        self._edits = instructive_edits(self.lexicon)
+        self._edits = instructive_edits(self.lexicon, spelling.letters)
         self.vocabulary.edits = edit_values(self._edits.values(), known.edits)
         self._encoder = FormEncoder(settings, self.vocabulary, self.lexicon, vectors)
+        self._lessons = None
+        if settings.lemmatisers:
+            add_lemmas_and_slots(self.vocabulary, examples, known, split_tag)
+            self._lessons = Lessons(examples, self.vocabulary, self.lexicon, self._encoder, split_tag)
         self._dev = self.dataset(dev) if dev else None
         self.network = TaggerNetwork(settings, self.vocabulary, vectors.size, settings.dropout)
         if job.base:
             _inherit(self.network, TaggerNetwork(settings, known, vectors.size), job.base)
 
     def dataset(self, examples: Sequence[Example]) -> Dataset:
-        return Dataset(examples, self.vocabulary, self._encoder, self._edits)
+        entries = self._lessons.numbers if self._lessons else {}
+        return Dataset(examples, self.vocabulary, self._encoder, self._edits, entries)
 
     def fit(self, examples: Sequence[Example], phase: str = "training", **changes: Any) -> None:
         settings = msgspec.structs.replace(self.settings, **changes)
         data = self.dataset(examples)
-        words = min(settings.batch, max(100, sum(map(len, data.sentences)) // 60))
+        words = min(settings.batch, max(settings.least_batch, sum(map(len, data.sentences)) // 60))
         schedule = loop.Schedule(
             settings.epochs,
             settings.rate,
@@ -148,6 +157,9 @@ class TaggerTraining:
             rows = taught.argsort(descending=True)[: int(taught.sum()) // 64 * 64 + 64]  # few shapes
             for part, scores in enumerate(network.edits(words.flatten(0, 1).index_select(0, rows))):
                 scored[f"edit {part}"] = scores, wanted[rows, part]
+            if self._lessons:
+                entries, is_told = columns[:, :, ENTRY].flatten(), hints.flatten() > 0
+                scored |= self._lessons.scores(network, words.flatten(0, 1), entries, is_told)
         return scored
 
     def _loss(self, batch: Batch, words: int) -> Tensor:
@@ -192,19 +204,23 @@ class TaggerTraining:
         }
 
     def save(self, language: str, **manifest: Any) -> Model:
+        shape, files = self.exported()
+        return save_model(
+            self.job.output, self.job.manifest(language, ENGINE, settings=shape, **manifest), files
+        )
+
+    def exported(self) -> tuple[dict[str, Any], dict[str, object]]:
+        """The manifest's settings, and the model's files."""
         self.network.eval()
         shape = {name: getattr(self.settings, name) for name in TaggerSettings.__struct_fields__}
         if self._dev:
             shape["temperatures"] = self._temperatures()
-        files = {
+        return shape, {
             VOCABULARY_FILE: self.vocabulary,
             lexicon_file.FILE: self.lexicon,
             vectors_file.FILE: pack_arrays(**self.vectors._asdict()),
             **export_graphs(self.network, self.settings, self.vectors.size),
         }
-        return save_model(
-            self.job.output, self.job.manifest(language, ENGINE, settings=shape, **manifest), files
-        )
 
 
 def _cross_entropy(scores: Tensor, right: Tensor) -> Tensor:
@@ -220,7 +236,8 @@ def export_graphs(network: TaggerNetwork, settings: TaggerSettings, vector_size:
         return torch.zeros(shape, dtype=torch.int32)
 
     def graph(part: nn.Module, outputs: Sequence[str], **inputs: Tensor) -> bytes:
-        axes = {name: (0, 1) if name in ("forms", "hints") else (0,) for name in inputs}
+        sequences = ("forms", "hints", "previous", "memory", *["characters"] * (part is network.reader))
+        axes = {name: (0, 1) if name in sequences else (0,) for name in inputs}
         return export(part, inputs, axes, outputs)
 
     half = torch.zeros(2, arc_size(settings))
@@ -228,7 +245,9 @@ def export_graphs(network: TaggerNetwork, settings: TaggerSettings, vector_size:
         "forms.onnx": graph(
             network.forms,
             ["encoded"],
-            characters=numbers(2, settings.characters),
+            characters=numbers(
+                2, settings.characters + MOST_DETERMINATIVES * bool(network.forms.determinatives)
+            ),
             words=numbers(2),
             vectors=torch.zeros(2, vector_size),
         ),
@@ -243,6 +262,25 @@ def export_graphs(network: TaggerNetwork, settings: TaggerSettings, vector_size:
     }
     if network.labels:
         graphs["labels.onnx"] = graph(network.labels, ["labels"], dependents=half, heads=half.clone())
+    words = torch.zeros(2, settings.width)
+    if network.slots:
+        graphs["slots.onnx"] = graph(
+            network.slots, [f"slot {n}" for n in range(len(network.slots.heads))], words=words
+        )
+    if network.lemmas and network.reader and network.writer:
+        graphs["lemmas.onnx"] = graph(network.lemmas, ["lemmas", "likeliest"], words=words)
+        read = {"characters": numbers(2, 5), "words": words}
+        graphs["reader.onnx"] = graph(network.reader, ["memory", "context", "start"], **read)
+        memory, context, start = (part.detach() for part in network.reader(**read))
+        graphs["writer.onnx"] = graph(
+            network.writer,
+            ["letters", "last_hidden", "last_cell"],
+            previous=numbers(2, 3),
+            memory=memory,
+            context=context,
+            hidden=start,
+            cell=start.clone(),
+        )
     return graphs
 
 

@@ -1,7 +1,7 @@
 """From annotated sentences to a tagger's vocabulary, lexicon and batches."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +15,14 @@ from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
 from kalamos.tasks.tag.spelling import Spelling
 
 IGNORED = -100
-FORM, TAG, HEAD, LABEL, EDITS = range(5)  # the columns of an encoded sentence
+FORM, TAG, HEAD, LABEL, ENTRY, EDITS = range(6)  # the columns of an encoded sentence
 # The most of each that a network learns. Large output layers are slow to train.
-_WORDS, _TAGS, _LABELS = 12_000, 896, 384
+_WORDS, _LABELS = 12_000, 384
 _EDITS = (384, 1280, 16, 2)
 _FORM_ROWS = 64  # a batch has a multiple of this many forms, since each new shape costs a compilation
 _RARE = 30  # a form seen more often teaches nothing about the lemmas of new ones
+
+Entry = tuple[str, str | None, str | None]  # a key with its lemma and tag
 
 
 class Example(NamedTuple):
@@ -35,29 +37,37 @@ class Example(NamedTuple):
     weight: float = 1.0  # how often it is met in an epoch
 
 
-def _extended(
+def extended(
     known: Sequence[str], counts: Counter[str], most: int | None = None, least: int = 1
 ) -> list[str]:
     frequent = [value for value, count in counts.most_common(most) if count >= least]
     return list(dict.fromkeys([*known, *frequent]))
 
 
-def build_vocabulary(examples: Sequence[Example], spelling: Spelling, base: Vocabulary) -> Vocabulary:
+def build_vocabulary(
+    examples: Sequence[Example], spelling: Spelling, base: Vocabulary, most_tags: int
+) -> Vocabulary:
     """All but the edits, which need the lexicon."""
     keys: Counter[str] = Counter()
     for form, count in Counter(form for example in examples for form in example.forms).items():
         keys[spelling.key(form)] += count
     tags = Counter(tag for example in examples for tag in example.tags if tag)
     labels = Counter(label for example in examples for label in example.labels if label)
+    determinatives = Counter(
+        name for key in keys if spelling.determinatives for name in spelling.determinatives(key)
+    )
     return Vocabulary(
-        characters=_extended(
-            base.characters or [ROOT, CAPITAL], Counter("".join(keys).replace("\0", "")), least=2
+        characters=extended(
+            base.characters or [ROOT, CAPITAL],
+            Counter("".join(map(spelling.letters, keys)).replace("\0", "")),
+            least=2,
         ),
-        words=_extended(base.words, keys, _WORDS, least=3),
-        sources=_extended(base.sources or [""], Counter(example.source for example in examples)),
-        tags=_extended(base.tags, tags, _TAGS) or [""],
-        labels=_extended(base.labels, labels, _LABELS),
+        words=extended(base.words, keys, _WORDS, least=3),
+        sources=extended(base.sources or [""], Counter(example.source for example in examples)),
+        tags=extended(base.tags, tags, most_tags) or [""],
+        labels=extended(base.labels, labels, _LABELS),
         edits=base.edits,
+        determinatives=extended(base.determinatives, determinatives),
     )
 
 
@@ -93,14 +103,14 @@ def build_lexicon(
     return Lexicon(list(lemmas), flat(by_key), flat(by_letters), (twice.count(2) + 1) / (len(twice) + 10))
 
 
-def instructive_edits(lexicon: Lexicon) -> dict[tuple[str, str], Edit]:
+def instructive_edits(lexicon: Lexicon, letters: Callable[[str], str]) -> dict[tuple[str, str], Edit]:
     """By key and lemma: the edits of rare and of ambiguous forms."""
     edits = {}
     for key in lexicon.forms:
         analyses = list(lexicon.analyses(key))
         lemmas = dict.fromkeys(lemma for lemma, _, _ in analyses)
         if len(lemmas) > 1 or sum(count for _, _, count in analyses) <= _RARE:
-            edits.update({(key, lemma): edit_between(key, lemma) for lemma in lemmas})
+            edits.update({(key, lemma): edit_between(letters(key), lemma) for lemma in lemmas})
     return edits
 
 
@@ -108,7 +118,7 @@ def edit_values(edits: Iterable[Edit], base: Sequence[Sequence[str]]) -> list[li
     unchanged = edit_between("aa", "aa")
     parts = zip(unchanged, *edits, strict=True)
     known = base or [[value] for value in unchanged]
-    return [_extended(old, Counter(new), most) for old, new, most in zip(known, parts, _EDITS, strict=True)]
+    return [extended(old, Counter(new), most) for old, new, most in zip(known, parts, _EDITS, strict=True)]
 
 
 class Batch(NamedTuple):
@@ -128,6 +138,7 @@ class Dataset:
         vocabulary: Vocabulary,
         encoder: FormEncoder,
         edits: dict[tuple[str, str], Edit],
+        entries: Mapping[Entry, int],
     ) -> None:
         forms = {"": 0, ROOT: 1}
         tags, labels, *parts = (
@@ -148,6 +159,7 @@ class Dataset:
                     tags.get(example.tags[i], IGNORED),
                     IGNORED if not example.heads or example.heads[i] is None else example.heads[i],
                     labels.get(example.labels[i], IGNORED) if example.labels else IGNORED,
+                    entries.get((encoder.key(form), example.lemmas[i], example.tags[i]), IGNORED),
                     *edit_numbers.get((encoder.key(form), example.lemmas[i] or ""), no_edit),
                 ]
                 for i, form in enumerate(example.forms)

@@ -10,7 +10,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from kalamos.tasks.tag.features import UNKNOWN, TaggerSettings, Vocabulary, tag_slots
+from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
+from kalamos.tasks.tag.features import PADDING, UNKNOWN, TaggerSettings, Vocabulary, tag_slots
+from kalamos.tasks.tag.spelling import SPELLINGS
+from kalamos.training.tagger_heads import LemmaNetwork, LemmaWriter, SlotNetwork, SpellingReader
 from kalamos.trees.reshape import label_marks, plain_label
 
 _CHARACTER_SIZE = 32
@@ -62,8 +65,18 @@ class FormNetwork(nn.Module):
         self.characters = nn.Embedding(len(vocabulary.characters) + UNKNOWN + 1, _CHARACTER_SIZE)
         self.words = nn.Embedding(len(vocabulary.words) + 1, width // 4)
         nn.init.normal_(self.words.weight, std=0.1)
-        self.windows = nn.Linear(_KERNEL * _CHARACTER_SIZE, width * 3 // 4)
-        self.ending = nn.Linear(_ENDING * _CHARACTER_SIZE, width)
+        self.recurrent = self.determinatives = None
+        if settings.encoder == "recurrent":
+            self.recurrent = nn.LSTM(_CHARACTER_SIZE, width * 7 // 8, batch_first=True, bidirectional=True)
+        else:
+            self.windows = nn.Linear(_KERNEL * _CHARACTER_SIZE, width * 3 // 4)
+            self.ending = nn.Linear(_ENDING * _CHARACTER_SIZE, width)
+        if SPELLINGS[settings.spelling].determinatives:
+            self.determinatives = nn.Embedding(
+                len(vocabulary.determinatives) + UNKNOWN + 1, width // 4, PADDING
+            )
+            nn.init.zeros_(self.determinatives.weight[UNKNOWN])
+            vector_size += width // 4
         self.mix = nn.Linear(2 * width + vector_size, width)
         self.norm = nn.LayerNorm(width)
 
@@ -71,12 +84,23 @@ class FormNetwork(nn.Module):
         if self.training:
             kept = torch.rand(2, len(words), device=words.device) > self.dropout * 0.6
             words, vectors = words * kept[0], vectors * kept[1, :, None]
+        parts = [self.words(words), vectors]
+        if self.determinatives:
+            parts.append(self.determinatives(characters[:, :MOST_DETERMINATIVES]).sum(1))
+            characters = characters[:, MOST_DETERMINATIVES:]
+        encoded: Tensor = self.norm(self.mix(torch.cat([*self._read(characters), *parts], 1)))
+        return encoded
+
+    def _read(self, characters: Tensor) -> tuple[Tensor, Tensor]:
         spelt = self.characters(characters)
+        if self.recurrent:
+            # The states at a word's last and first letter, each after reading all of it.
+            forward, backward = self.recurrent(spelt)[0].split(self.recurrent.hidden_size, 2)
+            is_first = (characters != PADDING).cumsum(1) == 1
+            return forward[:, -1], (backward * is_first[:, :, None]).sum(1)
         shifted = [spelt[:, start : start - _KERNEL + 1 or None] for start in range(_KERNEL)]
         anywhere = self.windows(torch.cat(shifted, 2)).max(1).values.relu()
-        ending = self.ending(spelt[:, -_ENDING:].flatten(1)).relu()
-        encoded: Tensor = self.norm(self.mix(torch.cat([anywhere, ending, self.words(words), vectors], 1)))
-        return encoded
+        return anywhere, self.ending(spelt[:, -_ENDING:].flatten(1)).relu()
 
 
 class _Attention(nn.Module):
@@ -202,3 +226,9 @@ class TaggerNetwork(nn.Module):
         self.sentences = SentenceNetwork(settings, vocabulary, dropout)
         self.edits = EditNetwork(vocabulary.edits, settings.width)
         self.labels = LabelNetwork(vocabulary.labels, arc_size(settings)) if vocabulary.labels else None
+        self.slots = SlotNetwork(vocabulary.slots, settings.width) if vocabulary.slots else None
+        self.lemmas = self.reader = self.writer = None
+        if settings.lemmatisers:
+            self.lemmas = LemmaNetwork(len(vocabulary.lemmas), settings.width)
+            self.reader = SpellingReader(len(vocabulary.characters), settings.width)
+            self.writer = LemmaWriter(len(vocabulary.letters))

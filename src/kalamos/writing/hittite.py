@@ -8,7 +8,7 @@ from itertools import product
 
 from kalamos.document import Analysis, Document, Sentence, Token, Word
 from kalamos.errors import KalamosError
-from kalamos.writing.cuneiform.labels import split_label
+from kalamos.writing.cuneiform.lines import split_label
 
 # An Akkadian preposition only shows the case of the next word, so TLHdig makes one word of the two.
 PREPOSITION = re.compile(r"A-NA|I-NA|IŠ-TU|ŠA|IT-TI|PA-NI|MA-[ḪH]AR|ŠA-PAL|A-DI|QA-DU|AŠ-ŠUM|E-LI")
@@ -38,7 +38,7 @@ _WORD_SEPARATOR = "𒀹𒑱:;,."
 
 @lru_cache(maxsize=1 << 15)
 def analyses_of(number: str, value: str) -> tuple[Analysis, ...]:
-    """What the attribute `mrp<number>` offers: one analysis for each option of the host and of its enclitics."""
+    """What the attribute `mrp<number>` offers: an analysis for each option of the host and its enclitics."""
     host, *chain = _ENCLITICS.split(unicodedata.normalize("NFC", _CIRCLED.sub("", value)), maxsplit=1)
     lemma, gloss, tags, paradigm, determinative = _fields(host, 5)
     enclitics = ""
@@ -81,10 +81,15 @@ def plain_lemma(lemma: str, tag: str) -> str:
     return re.sub("(?<=.)=$", "-", lemma).replace("=", "")
 
 
+def split_tag(tag: str) -> list[str]:
+    """The host's tag, then that of each enclitic or Akkadian suffix, with the `=` or `_` before it."""
+    return re.split("(?=[=_])", tag)
+
+
 @lru_cache(maxsize=1 << 13)
 def part_of_speech(tag: str) -> str:
     """A coarse class for the host word. TLHdig's tags do not tell adjectives from nouns: both are N."""
-    host = re.split("[=_]", tag)[0]
+    host = split_tag(tag)[0]
     if category := _CATEGORY.match(host):
         return category[1]
     return "V" if _VERBAL.search(host) else "N"
@@ -100,7 +105,7 @@ def selected_keys(selection: str, analyses: Sequence[Analysis]) -> list[str]:
             if not offered or offered[1] != number or enclitic_option not in (None, offered[3]):
                 continue
             if option in ("sg", "pl"):
-                fits = option.upper() in re.split("[=_]", analysis.tag)[0]
+                fits = option.upper() in split_tag(analysis.tag)[0]
             else:
                 fits = option in (None, "all", offered[2]) or offered[2] is None
             if fits and analysis.key not in keys:

@@ -14,6 +14,13 @@ def part_of_speech(tag: str) -> str | None:
     return next(filter(_STEM_TAG.fullmatch, tag.split(".")), None)
 
 
+def split_tag(tag: str) -> list[str]:
+    """The stem's tag with those of its prefixes, then each suffix's with the stop before it."""
+    parts, pos = tag.split("."), part_of_speech(tag)
+    end = parts.index(pos) + 1 if pos else len(parts)
+    return [".".join(parts[:end]), *(f".{suffix}" for suffix in parts[end:])]
+
+
 def lemma_and_gloss(segments: str, pos: str | None) -> tuple[str | None, str | None]:
     gloss = _GLOSS.search(segments)
     if not gloss:

@@ -15,6 +15,7 @@ from kalamos.tasks.tag.lemmas import Lemmatiser
 from kalamos.tasks.tag.lexicon import NO_TAG
 from kalamos.tasks.tag.pieces import Piece, pieces_of
 from kalamos.tasks.tag.runner import Floats, Output, Runner, softmax
+from kalamos.tasks.tag.words import find_words
 from kalamos.trees.harmonise import usual_tag
 from kalamos.writing.greek.forms import GAP, plain_lemma
 from kalamos.writing.greek.sentences import is_greek
@@ -54,6 +55,7 @@ class Tagger:
         pieces: list[Piece] = []
         foreign = 0
         for document in documents:
+            find_words(document, self.language, options)
             if self._is_greek and not is_greek(document):
                 options.report(KalamosError("there is no Greek in this text", document.origin or None))
                 continue

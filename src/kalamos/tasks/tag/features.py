@@ -1,13 +1,15 @@
 """What a tagger knows, and the encoding of forms that serves both training and inference."""
 
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from kalamos.document import Word
+from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.tasks.tag.spelling import SPELLINGS, SpellingName
 from kalamos.tasks.tag.vectors import WordVectors
@@ -18,6 +20,7 @@ ROOT = "\x02"  # the form that stands before every sentence
 CAPITAL = "\x03"  # put before the key of a name
 WINDOW = 200  # a longer sentence is cut up, so that time and memory grow linearly
 PADDING, UNKNOWN = 0, 1
+_FEATURES = re.compile(r"[A-Z][a-z][\w\[\]]*=")
 _FRONT = 6  # characters kept from the start of a form that is too long
 
 
@@ -25,6 +28,8 @@ class TaggerSettings(Struct, kw_only=True):
     spelling: SpellingName = "plain"
     fields: tuple[str, ...] = ("tag",)  # those of a Word that are predicted together as its tag
     characters: int = 20  # of each form
+    encoder: Literal["convolutional", "recurrent"] = "convolutional"  # of those characters
+    lemmatisers: bool = False  # whether it has slot heads, a lemma classifier and a transducer
     width: int = 256  # of a form's encoding, and of each direction of the recurrent layers
     layers: int = 3
     temperatures: dict[str, float] = {}  # for "tag", "head" and "label"
@@ -43,6 +48,11 @@ class Vocabulary(Struct):
     tags: list[str] = []
     labels: list[str] = []  # of arcs; a model without any has no parser head
     edits: list[list[str]] = []  # the values of each part of an Edit
+    determinatives: list[str] = []  # numbered from 2
+    slots: list[list[str]] = []  # the values of the host, then those of each enclitic slot
+    places: dict[str, int] = {}  # each enclitic's slot
+    lemmas: list[str] = []  # the classifier's, numbered from 1
+    letters: list[str] = []  # the transducer's, numbered from 2
 
 
 def tag_of(word: Word, fields: Sequence[str]) -> str | None:
@@ -66,9 +76,15 @@ def tag_slots(tags: Sequence[str]) -> list[list[str]]:
 
 
 def _slots(value: str, positional: bool) -> list[str]:
-    if "=" in value:
+    if _FEATURES.match(value):
         return value.split("|")
-    return [f"{place}{part}" for place, part in enumerate(value if positional else value.split("."))]
+    parts = (
+        list(value) if positional else re.split("[.=_]", value) if "." in value or "=" in value else [value]
+    )
+    if positional or len(parts) == 1:
+        return [f"{place}{part}" for place, part in enumerate(parts)]
+    # A chain's members keep their order, but not their places.
+    return [f"0{parts[0]}", *parts[1:], f"{parts[-1]} last"]
 
 
 def tag_kinds(tags: Sequence[str]) -> list[str]:
@@ -79,7 +95,8 @@ def tag_kinds(tags: Sequence[str]) -> list[str]:
 class Forms(NamedTuple):
     """The form encoder's inputs, a row for each form."""
 
-    characters: NDArray[np.int32]  # aligned right, so that an ending is always in the same place
+    # Any determinatives, then the letters, aligned right so that an ending is always in the same place.
+    characters: NDArray[np.int32]
     words: NDArray[np.int32]
     vectors: NDArray[np.float32]
 
@@ -88,7 +105,8 @@ class FormEncoder:
     def __init__(
         self, settings: TaggerSettings, vocabulary: Vocabulary, lexicon: Lexicon, vectors: WordVectors
     ) -> None:
-        self.key, self._has_capital = SPELLINGS[settings.spelling]
+        self.key, self._has_capital, self.letters, self._determinatives_of = SPELLINGS[settings.spelling]
+        self._determinatives = {name: n for n, name in enumerate(vocabulary.determinatives, UNKNOWN + 1)}
         self._width = settings.characters
         self._lexicon = lexicon
         self._vectors = vectors
@@ -100,24 +118,36 @@ class FormEncoder:
 
     def encode(self, forms: Sequence[str]) -> Forms:
         keys = [self.key(form) for form in forms]
-        text = "".join(map(self._spelt, forms, keys))
-        points = np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(len(forms), self._width)
+        characters = self.spell(list(map(self._with_capital, forms, keys)) if self._has_capital else keys)
+        if self._determinatives_of:
+            marks = np.full((len(keys), MOST_DETERMINATIVES), PADDING, np.int32)
+            for row, key in enumerate(keys):
+                for column, name in enumerate(self._determinatives_of(key) if "{" in key else ()):
+                    marks[row, column] = self._determinatives.get(name, UNKNOWN)
+            characters = np.hstack([marks, characters])
         return Forms(
-            self._characters.take(points, mode="clip"),
+            characters,
             np.array([self._words.get(key, 0) for key in keys], np.int32),
             self._vectors.look_up(keys),
         )
+
+    def spell(self, keys: Sequence[str]) -> NDArray[np.int32]:
+        text = "".join(map(self._fitted, map(self.letters, keys)))
+        points = np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(len(keys), self._width)
+        return self._characters.take(points, mode="clip")
 
     def is_attested(self, form: str) -> bool:
         """Whether the unlabelled text has the form."""
         return self._vectors.has(self.key(form))
 
-    def _spelt(self, form: str, key: str) -> str:
-        if self._has_capital:
-            # Only an unknown word's own capital counts, so a known one is analysed alike either way.
-            name = self._lexicon.is_name(key)
-            if self._has_capital(form) if name is None else name:
-                key = CAPITAL + key
+    def _with_capital(self, form: str, key: str) -> str:
+        # Only an unknown word's own capital counts, so a known one is analysed alike either way.
+        name = self._lexicon.is_name(key)
+        if name is None and self._has_capital:
+            name = self._has_capital(form)
+        return CAPITAL + key if name else key
+
+    def _fitted(self, key: str) -> str:
         if len(key) > self._width:
             key = key[:_FRONT] + key[_FRONT - self._width :]
         return key.rjust(self._width, "\0")

@@ -62,7 +62,7 @@ class Lemmatiser:
         for lemma, known, count in self._lexicon.analyses(key):
             seen[lemma] += count * (100 if known == tag else 10 if self._same_kind(known, tag) else 1)
         for lemma, weight in seen.items():
-            edit = edits.edit_between(key, lemma)
+            edit = edits.edit_between(self._encoder.letters(key), lemma)
             score = max(sum(self._score(part, value, scores) for part, value in enumerate(edit)), _UNLEARNT)
             found[lemma] = max(score, found.get(lemma, score)) + _KNOWN_ANALYSIS + math.log(weight)
         if not found:
@@ -74,7 +74,7 @@ class Lemmatiser:
         self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]
     ) -> Iterator[tuple[str, float]]:
         fronts, backs, accents, capitals = self._values
-        source, [accent], [capital] = edits.letters(key), tried[2], tried[3]
+        source, [accent], [capital] = edits.letters(self._encoder.letters(key)), tried[2], tried[3]
         fitting = [back for back in tried[1] if source.endswith(backs[back].partition(edits.SEPARATOR)[0])]
         for front, back in product(tried[0], fitting):
             if bare := edits.edit_letters(source, fronts[front], backs[back]):

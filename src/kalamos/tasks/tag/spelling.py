@@ -6,9 +6,19 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from kalamos.tasks.tag import cuneiform
 from kalamos.writing.greek.forms import analysis_form, plain_form
 
-SpellingName = Literal["plain", "greek", "greek-composed", "greek-unaccented"]
+SpellingName = Literal[
+    "plain",
+    "greek",
+    "greek-composed",
+    "greek-unaccented",
+    "cuneiform",
+    "hittite",
+    "sumerian",
+    "sumerian-bare",
+]
 
 _IOTA_ADSCRIPT = re.compile("([ηω][\u0313\u0314\u0301\u0342]*)ι$")
 _ACCENTS = re.compile("(?<=[αεηιουω])([\u0313\u0314\u0308]*)[\u0301\u0342]", re.IGNORECASE)
@@ -18,6 +28,8 @@ class Spelling(NamedTuple):
     key: Callable[[str], str]
     # For a key that drops capitals: whether the form had one.
     has_capital: Callable[[str], bool] | None = None
+    letters: Callable[[str], str] = str  # what the character encoder and the lemmatisers see of a key
+    determinatives: Callable[[str], list[str]] | None = None  # those of a key
 
 
 def decomposed(form: str) -> str:
@@ -43,4 +55,12 @@ SPELLINGS: dict[SpellingName, Spelling] = {
     "greek": Spelling(greek_key, _greek_capital),
     "greek-composed": Spelling(lambda form: unicodedata.normalize("NFC", greek_key(form)), _greek_capital),
     "greek-unaccented": Spelling(lambda form: unaccented(greek_key(form)), _greek_capital),
+    "cuneiform": Spelling(
+        cuneiform.cuneiform_key, None, cuneiform.joined_syllables, cuneiform.determinatives
+    ),
+    "hittite": Spelling(cuneiform.hittite_key, None, cuneiform.joined_syllables, cuneiform.determinatives),
+    "sumerian": Spelling(
+        cuneiform.sumerian_key, None, cuneiform.without_determinatives, cuneiform.determinatives
+    ),
+    "sumerian-bare": Spelling(lambda form: cuneiform.without_determinatives(cuneiform.sumerian_key(form))),
 }

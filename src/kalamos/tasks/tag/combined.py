@@ -1,0 +1,247 @@
+"""The default engine: it weighs the lexicon, all three lemmatisers, the tag heads and an analyser together."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from math import exp, log, log1p
+
+import numpy as np
+
+from kalamos.document import Document, Word
+from kalamos.models import Model
+from kalamos.options import Options
+from kalamos.tasks.arrays import Array, starts_of
+from kalamos.tasks.tag import choices, context
+from kalamos.tasks.tag.choices import LISTED, OTHER, SEEN, UNSEEN, Choices, Values
+from kalamos.tasks.tag.deciding import UNLEARNT, Chunk, Decider, Decision, Ranked
+from kalamos.tasks.tag.features import FIELD_SEPARATOR
+from kalamos.tasks.tag.proposals import Proposer
+
+_PLAIN_COUNT, _PLAIN_SCORE = (
+    3,
+    log(0.9),
+)  # a form with one analysis, seen this often, to which the network agrees
+_MOST_TAGS, _WORTH_TRYING = 4, log(0.01)
+
+
+class Combined(Decider):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._proposer = Proposer(model, self.runner, self.known)
+        self._weights = choices.weight_matrix(model.json(choices.FILE, dict[str, list[float]]))
+        self._context = (
+            model.arrays(context.FILE)["weights"] if context.FILE in model.manifest.files else None
+        )
+        self._suits = lru_cache(maxsize=1 << 16)(self._suitability)
+
+    def fit_to_context(self, documents: Sequence[Document]) -> Mapping[int, Array]:
+        if self._context is None:
+            return {}
+        words, numbers = context.features(documents, self.code, self.key)
+        scores = self._context[numbers].sum(1, dtype=np.float32)
+        sizes = np.array([len(word.analyses or ()) for word in words], int)
+        return {
+            id(w): scores[start : start + size]
+            for w, start, size in zip(words, starts_of(sizes), sizes, strict=True)
+        }
+
+    def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
+        decisions = self.plain_decisions(chunk, options)
+        if rows := [row for row in range(len(chunk.words)) if row not in decisions]:
+            found = self.choices(chunk, rows, options)
+            decisions.update(zip(rows, _best(found, found.probabilities(self._weights)), strict=True))
+        return [decisions[row] for row in range(len(chunk.words))]
+
+    def plain_decisions(self, chunk: Chunk, options: Options) -> dict[int, Decision]:
+        """Those that need no weighing: most words of any text."""
+        decisions = {}
+        novelty = self.runner.lexicon.novelty
+        for row, (word, key, offered) in enumerate(zip(chunk.words, chunk.keys, chunk.offered, strict=True)):
+            if offered:
+                if len(offered) == 1 and self._is_whole_tag((only := chunk.analyses(row)[0]).tag):
+                    decisions[row] = Decision([(only.lemma, 1.0)], [(only.tag, 1.0)], [(only.key, 1.0)])
+                continue
+            form = self.known.form(key)
+            if len(form.pairs) == 1 and form.total >= _PLAIN_COUNT and not _has_given(word, options):
+                [(lemma, tag)] = form.pairs
+                if tag and (score := chunk.tags.item(row, self.tag_numbers[tag])) > _PLAIN_SCORE:
+                    sure = form.total / (form.total + novelty)
+                    decisions[row] = Decision([(lemma, sure)], [(tag, max(sure, exp(score)))])
+        return decisions
+
+    def choices(self, chunk: Chunk, rows: list[int], options: Options) -> Choices:
+        """The pairs of lemma and tag that these words of the chunk may have."""
+        offers = list(map(chunk.analyses, rows))
+        words = [chunk.words[row] for row in rows]
+        fixed = [
+            list(dict.fromkeys(a.lemma for a in offer))
+            or ([word.lemma] if word.lemma and word.is_given("lemma") and not options.overwrite else [])
+            for word, offer in zip(words, offers, strict=True)
+        ]
+        lemmas = self._proposer.lemmas(chunk, rows, fixed)
+        tags = self._tags(chunk, rows, options)
+        places, features, sizes, cases = [], [], [], []
+        keys: list[str | None] = []
+        for row, offer, own_lemmas, own_tags in zip(
+            rows, offers, _by_word(lemmas), _by_word(tags), strict=True
+        ):
+            form, before = self.known.form(chunk.keys[row]), len(places)
+            fits = chunk.context.get(id(chunk.words[row]))
+            for place, analysis in zip(chunk.offered[row], offer, strict=True):
+                senses = self.known.dictionary.senses.get(analysis.lemma, ())
+                sense = log1p(sum(count for _, gloss, count in senses if gloss == analysis.gloss))
+                for tag in (
+                    [analysis.tag] if self._is_whole_tag(analysis.tag) else _having(own_tags, analysis.tag)
+                ):
+                    places.append((own_lemmas[analysis.lemma], own_tags[tag]))
+                    count = log1p(form.pairs.get((analysis.lemma, tag), 0))
+                    features.append(
+                        (count, *self._suits(analysis.lemma, tag), sense, 0 if fits is None else fits[place])
+                    )
+                    keys.append(analysis.key)
+            for pair in () if offer else product(own_lemmas, own_tags):
+                places.append((own_lemmas[pair[0]], own_tags[pair[1]]))
+                features.append((log1p(form.pairs.get(pair, 0)), *self._suits(*pair), 0, 0))
+                keys.append(None)
+            sizes.append(len(places) - before)
+            cases.append(LISTED if offer else SEEN if form.total else UNSEEN)
+        lemma, tag_places = np.array(places).T
+        return Choices(
+            lemmas,
+            tags,
+            lemma,
+            tag_places,
+            np.array(features, np.float32),
+            keys,
+            np.array(sizes),
+            np.array(cases),
+        )
+
+    def _is_whole_tag(self, tag: str) -> bool:
+        """A lexicon may leave the tag out, or give only one field of it."""
+        return bool(tag) and len(self.fields) == 1
+
+    def _tags(self, chunk: Chunk, rows: list[int], options: Options) -> Values:
+        scores, known_tags = chunk.tags[rows], self.runner.vocabulary.tags
+        slots, composed = self.slots.run(chunk.states[rows]) if self.slots else (None, [])
+        likely: list[list[str]] = [[] for _ in rows]
+        found = np.nonzero(scores >= np.minimum(scores.max(1, keepdims=True), _WORTH_TRYING))
+        order = np.argsort(-scores[found], kind="stable")
+        for n, number in zip(found[0][order].tolist(), found[1][order].tolist(), strict=True):
+            likely[n].append(known_tags[number])
+        values, owners, counts = [], [], []
+        for n, row in enumerate(rows):
+            word, form, offer = chunk.words[row], self.known.form(chunk.keys[row]), chunk.analyses(row)
+            own = [analysis.tag for analysis in offer if self._is_whole_tag(analysis.tag)]
+            if len(own) < max(len(offer), 1):
+                guessed = [*likely[n][:_MOST_TAGS], *filter(None, list(form.tags)[:_MOST_TAGS])]
+                guessed += [composed[n][0]] if composed else []
+                if _has_given(word, options):
+                    guessed = self._agreeing(word, guessed, scores[n]) or guessed
+                own += (
+                    guessed
+                    if offer or (word.is_given(self.fields[0]) and not options.overwrite)
+                    else [*guessed, OTHER]
+                )
+                for partial in {a.tag for a in offer if a.tag and not self._is_whole_tag(a.tag)}:
+                    own += _having([known_tags[number] for number in np.argsort(-scores[n])], partial)[:1]
+            distinct = dict.fromkeys(own)
+            values += distinct
+            owners += [n] * len(distinct)
+            counts += [form.tags.get(tag, 0) for tag in distinct]
+        words, numbers = np.array(owners), np.array([self.tag_numbers.get(tag, -1) for tag in values])
+        is_other = np.array([tag == OTHER for tag in values])
+        whole = np.where(numbers < 0, UNLEARNT, scores[words, numbers].clip(UNLEARNT))
+        left = np.log((1 - np.bincount(words, np.exp(whole) * (numbers >= 0))).clip(exp(UNLEARNT)))[words]
+        by_slot = whole
+        if self.slots and slots is not None:
+            by_slot = slots[words[:, None], np.array(list(map(self.slots.columns, values)))].sum(1)
+        columns = [
+            is_other,
+            is_other * left,
+            np.log1p(counts),
+            *(~is_other * np.stack([numbers < 0, whole, by_slot])),
+        ]
+        return Values(values, words, np.stack(columns, 1).astype(np.float32))
+
+    def _agreeing(self, word: Word, guessed: list[str], scores: Array) -> list[str]:
+        """The tags that agree with what a person gave: of those guessed, or else the likeliest."""
+        given = [getattr(word, field) if word.is_given(field) else None for field in self.fields]
+        if all(given):
+            return [FIELD_SEPARATOR.join(map(str, given))]
+        kinds = list(self.known.kinds(word.lemma)) if word.lemma and word.is_given("lemma") else []
+        if self.language.part_of_speech and word.is_given("pos"):
+            kinds = [str(word.pos)]
+
+        def agrees(tag: str) -> bool:
+            if any(given):
+                return all(
+                    g in (None, value) for g, value in zip(given, tag.split(FIELD_SEPARATOR), strict=False)
+                )
+            return not kinds or self.known.kind(tag) in kinds
+
+        if fitting := list(filter(agrees, guessed)):
+            return fitting
+        ranked = map(self.runner.vocabulary.tags.__getitem__, np.argsort(-scores))
+        return next(([tag] for tag in ranked if agrees(tag)), [])
+
+    def _suitability(self, lemma: str, tag: str) -> tuple[float, float]:
+        """How the tag's part of speech suits a known lemma, and how it suits a new one's first letter."""
+        if OTHER in (lemma, tag):
+            return 0.0, 0.0
+        kind = self.known.kind(tag)
+        if kinds := self.known.kinds(lemma):
+            return log((kinds.get(kind, 0) + 0.05) / (sum(kinds.values()) + 0.05)), 0.0
+        share = self.known.dictionary.capitals.get(kind, 0.5)
+        return 0.0, log(share if lemma[:1].isupper() else 1 - share)
+
+
+def _has_given(word: Word, options: Options) -> bool:
+    return (
+        bool(word.lemma or word.tag or word.pos)
+        and not options.overwrite
+        and any(map(word.is_given, ("lemma", "tag", "pos")))
+    )
+
+
+def _having(tags: Sequence[str] | Mapping[str, int], field: str) -> list[str]:
+    """Those of the tags that have this value in some field; if none has, all."""
+    return [tag for tag in tags if field in tag.split(FIELD_SEPARATOR)] or list(tags)
+
+
+def _by_word(found: Values) -> list[dict[str, int]]:
+    """For each word, the places of its values."""
+    places: list[dict[str, int]] = [{} for _ in range(found.rows[-1] + 1)]
+    for place, (value, row) in enumerate(zip(found.values, found.rows.tolist(), strict=True)):
+        places[row][value] = place
+    return places
+
+
+def _best(found: Choices, shares: Array) -> Iterator[Decision]:
+    """For each word, the likeliest pair; each value has the probability of all its pairs."""
+    is_real = [np.array([value != OTHER for value in part.values]) for part in (found.lemmas, found.tags)]
+    rows = np.repeat(np.arange(len(found.sizes)), found.sizes)
+    starts = starts_of(found.sizes)
+    order = np.lexsort((-np.where(is_real[0][found.lemma] & is_real[1][found.tag], shares, -1), rows))
+    lemmas, tags = (
+        _ranked(part, np.bincount(places, shares, len(part.values)), places[order[starts]])
+        for part, places in ((found.lemmas, found.lemma), (found.tags, found.tag))
+    )
+    probabilities, ordered = shares.tolist(), order.tolist()
+    for lemma, tag, start, size in zip(lemmas, tags, starts.tolist(), found.sizes.tolist(), strict=True):
+        chosen: dict[str, float] = {}
+        for pair in ordered[start : start + size] if found.keys[start] else ():
+            key = str(found.keys[pair])
+            chosen[key] = min(chosen.get(key, 0.0) + probabilities[pair], 1.0)
+        yield Decision(lemma, tag, list(chosen.items()))
+
+
+def _ranked(part: Values, shares: Array, chosen: Array) -> Sequence[Ranked]:
+    merit = shares.copy()
+    merit[chosen] = 2
+    ranked: list[list[tuple[str, float]]] = [[] for _ in chosen]
+    rows, probabilities = part.rows.tolist(), shares.clip(0, 1).tolist()
+    for place in np.argsort(-merit, kind="stable").tolist():
+        if part.values[place] != OTHER:
+            ranked[rows[place]].append((part.values[place], probabilities[place]))
+    return ranked

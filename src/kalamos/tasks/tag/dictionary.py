@@ -1,0 +1,107 @@
+"""What training saw of lemmas and their glosses, and quick ways to ask it and the lexicon."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from kalamos.tasks.tag.cuneiform import loose_key
+from kalamos.tasks.tag.features import FIELD_SEPARATOR
+from kalamos.tasks.tag.languages import Language
+from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
+
+FILE = "dictionary.json.gz"
+NO_LEMMA = "∅"  # stands for the lemma of a kind of word that has none, such as ORACC's numerals
+
+Sense = tuple[str, str, int]  # part of speech, gloss, count
+
+_NOT_A_RADICAL = re.compile("[aeiuyʾ\u0300-\u0304\u032e-]|(.)(?=\\1)")
+
+
+class Dictionary(Struct):
+    senses: dict[str, list[Sense]] = {}  # by lemma, the commonest first
+    # By key and lemma, where that has several glosses: how often each of its senses has this form.
+    form_senses: dict[str, list[int]] = {}
+    similar: dict[str, list[int]] = {}  # by loose key: lemma number and count, again and again
+    usual_glosses: dict[str, str] = {}  # for a part of speech whose words mostly share one, as names do
+    capitals: dict[str, float] = {}  # by part of speech, the share of lemmas that have a capital
+
+
+class Known(NamedTuple):
+    """A form's counts. A tag is "" where training had none."""
+
+    total: int
+    lemmas: dict[str, int]
+    tags: dict[str, int]
+    pairs: dict[tuple[str, str], int]  # the commonest first
+
+
+def kind_of(tag: str, language: Language) -> str:
+    return (language.part_of_speech and language.part_of_speech(tag)) or tag.partition(FIELD_SEPARATOR)[0]
+
+
+def _radicals(lemma: str) -> str:
+    return _NOT_A_RADICAL.sub("", unicodedata.normalize("NFD", lemma))
+
+
+class Knowledge:
+    def __init__(self, dictionary: Dictionary, lexicon: Lexicon, tags: list[str], language: Language) -> None:
+        self.dictionary, self._lexicon, self._tags = dictionary, lexicon, tags
+        self.form = lru_cache(maxsize=1 << 16)(self._form)
+        self.kinds = lru_cache(maxsize=1 << 15)(self._kinds)
+        self.gloss = lru_cache(maxsize=1 << 16)(self._gloss)
+        self.kind = lru_cache(maxsize=1 << 13)(lambda tag: kind_of(tag, language))
+
+    def _form(self, key: str) -> Known:
+        lemmas: dict[str, int] = {}
+        tags: dict[str, int] = {}
+        pairs = {}
+        for lemma, number, count in self._lexicon.analyses(key):
+            tag = "" if number == NO_TAG else self._tags[number]
+            pairs[lemma, tag] = count
+            lemmas[lemma] = lemmas.get(lemma, 0) + count
+            tags[tag] = tags.get(tag, 0) + count
+        return Known(sum(pairs.values()), lemmas, tags, pairs)
+
+    def _kinds(self, lemma: str) -> dict[str, int]:
+        """How often the lemma is each part of speech."""
+        kinds: dict[str, int] = {}
+        for kind, _, count in self.dictionary.senses.get(lemma, ()):
+            kinds[kind] = kinds.get(kind, 0) + count
+        return kinds
+
+    def _gloss(self, key: str, lemma: str, tag: str) -> tuple[tuple[str, float], ...]:
+        """The lemma's glosses, each with its share; the form's own count for most."""
+        senses, kind = self.dictionary.senses.get(lemma, []), self.kind(tag)
+        if not senses:
+            usual = self.dictionary.usual_glosses.get(kind)
+            return ((usual, 1.0),) if usual else ()
+        own = self.dictionary.form_senses.get(f"{key}\t{lemma}", [])
+        overall = sum(count for _, _, count in senses)
+        is_of_kind = any(sense[0] == kind for sense in senses)
+        weights: Counter[str] = Counter()
+        for number, (known, gloss, count) in enumerate(senses):
+            if gloss and (known == kind or not is_of_kind):
+                weights[gloss] += (own[number] if own else 0) + 0.5 * count / overall  # type: ignore[assignment]
+        return tuple((gloss, weight / weights.total()) for gloss, weight in weights.most_common())
+
+    def similar(self, key: str) -> dict[str, int]:
+        """The lemmas of forms that differ from this one in spelling alone, with their counts."""
+        flat = self.dictionary.similar.get(loose_key(key), [])
+        return {
+            self._lexicon.lemmas[number]: count for number, count in zip(flat[::2], flat[1::2], strict=True)
+        }
+
+    def with_radicals_of(self, lemma: str) -> list[str]:
+        """Known lemmas that differ from this one only in vowels and doubling, the commonest first."""
+        return self._by_radicals.get(_radicals(lemma), [])
+
+    @cached_property
+    def _by_radicals(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for lemma in self.dictionary.senses:
+            found[_radicals(lemma)].append(lemma)
+        return found

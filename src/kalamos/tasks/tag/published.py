@@ -1,0 +1,138 @@
+"""Smirnov's two systems, and the baselines. Each chooses among an analyser's candidates where it has any."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import exp
+
+from kalamos.document import Analysis
+from kalamos.models import Model
+from kalamos.options import Options
+from kalamos.tasks.tag.deciding import Chunk, Decider, Decision
+from kalamos.tasks.tag.lexicon import NO_TAG
+from kalamos.tasks.tag.transducer import Transducer
+
+Scored = tuple[str, float]
+
+
+class FirstCandidate(Decider):
+    """The analyser's first candidate; a word with none is left alone."""
+
+    def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
+        offers = map(chunk.analyses, range(len(chunk.words)))
+        return [_chosen(offer[0], 1 / len(offer)) if offer else Decision((), ()) for offer in offers]
+
+
+class MostFrequent(Decider):
+    """The form's commonest analysis in training. An unknown form is its own lemma, with the commonest tag."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._tag_counts: Counter[str] = Counter()
+        for key in self.runner.lexicon.forms:
+            for _, number, count in self.runner.lexicon.analyses(key):
+                if number != NO_TAG:
+                    self._tag_counts[self.runner.vocabulary.tags[number]] += count
+
+    def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
+        decisions = []
+        for row, key in enumerate(chunk.keys):
+            known = self.known.form(key)
+            if offer := chunk.analyses(row):
+                decisions.append(self.fall_back(key, offer, ("", 0.0), ("", 0.0)))
+            elif known.total:
+                lemma, tag = (Counter(counts).most_common(1)[0] for counts in (known.lemmas, known.tags))
+                decisions.append(Decision(*([(value, n / (known.total + 1))] for value, n in (lemma, tag))))
+            else:
+                decisions.append(
+                    Decision(
+                        [(self.runner.encoder.letters(key), 0.0)], [(self.runner.vocabulary.tags[0], 0.0)]
+                    )
+                )
+        return decisions
+
+    def fall_back(self, key: str, offer: Sequence[Analysis], lemma: Scored, tag: Scored) -> Decision:
+        """The paper's rule: a value that the analyser lacks gives way to the commonest of those it has.
+
+        Counts are the form's own, and then the whole corpus's. Lemmas are those that go with the tag.
+        """
+        known = self.known.form(key)
+        best = max(
+            offer, key=lambda a: (a.tag == tag[0], known.tags.get(a.tag, 0), self._tag_counts[a.tag])
+        ).tag
+        analysis = max(
+            (analysis for analysis in offer if analysis.tag == best),
+            key=lambda a: (*self.rank_lemma(key, a.lemma, lemma[0]), self._sense_count(a)),
+        )
+        is_own = (analysis.lemma, analysis.tag) == (lemma[0], tag[0])
+        return _chosen(analysis, lemma[1] * tag[1] if is_own else 1 / len(offer))
+
+    def rank_lemma(self, key: str, lemma: str, predicted: str) -> tuple[float, ...]:
+        return (
+            lemma == predicted,
+            self.known.form(key).lemmas.get(lemma, 0),
+            sum(self.known.kinds(lemma).values()),
+        )
+
+    def _sense_count(self, analysis: Analysis) -> int:
+        senses = self.known.dictionary.senses.get(analysis.lemma, ())
+        return sum(count for _, gloss, count in senses if gloss == analysis.gloss)
+
+    def likeliest_tags(self, chunk: Chunk) -> list[Scored]:
+        """By a head for the host and one for each enclitic slot, in a language that has such slots."""
+        if self.slots:
+            return self.slots.run(chunk.states)[1]
+        best = zip(chunk.tags.argmax(1).tolist(), chunk.tags.max(1).tolist(), strict=True)
+        return [(self.runner.vocabulary.tags[number], exp(score)) for number, score in best]
+
+    def settle(self, chunk: Chunk, row: int, lemma: Scored, tag: Scored) -> Decision:
+        offer = chunk.analyses(row)
+        return self.fall_back(chunk.keys[row], offer, lemma, tag) if offer else Decision([lemma], [tag])
+
+
+class TransducerTagger(MostFrequent):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._transducer = Transducer(model, self.runner)
+
+    def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
+        lemmas = {
+            row: (lemma, exp(score))
+            for reading in self._transducer.read(chunk.keys, chunk.states)
+            for row, (lemma, score) in zip(reading.rows, reading.write(), strict=True)
+        }
+        return [
+            self.settle(chunk, row, lemmas[row], tag) for row, tag in enumerate(self.likeliest_tags(chunk))
+        ]
+
+
+class ClassifierTagger(MostFrequent):
+    """The likeliest lemma of the lexicon, or of those that the analyser offers."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._network = model.session("lemmas.onnx")
+        self._classes = {lemma: number for number, lemma in enumerate(self.runner.vocabulary.lemmas, 1)}
+
+    def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
+        scores, likeliest = self._network.run(words=chunk.states)
+        decisions = []
+        for row, (tag, numbers) in enumerate(
+            zip(self.likeliest_tags(chunk), likeliest.tolist(), strict=True)
+        ):
+            offer = chunk.analyses(row)
+            lemmas = (
+                [a.lemma for a in offer]
+                or [self.runner.vocabulary.lemmas[n - 1] for n in numbers if n]
+                or [""]
+            )
+            ranked = [(lemma, exp(scores[row, self._classes.get(lemma, 0)])) for lemma in lemmas]
+            lemma = max(ranked, key=lambda pair: (pair[0] in self._classes, pair[1]))
+            with_lemma = [analysis for analysis in offer if analysis.lemma == lemma[0]]
+            decisions.append(
+                self.fall_back(chunk.keys[row], with_lemma, lemma, tag) if offer else Decision([lemma], [tag])
+            )
+        return decisions
+
+
+def _chosen(analysis: Analysis, probability: float) -> Decision:
+    return Decision(*([(value, probability)] for value in (analysis.lemma, analysis.tag, analysis.key)))
