@@ -35,6 +35,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
     style: Style | None = None  # None keeps what was typed, and writes new readings in ORACC style
     colour: bool = False
+    notebook: bool = False  # `html` is a part of a page, with no font inside it
 
     def __post_init__(self) -> None:
         if self.top < 1 or self.longest_break < 1:

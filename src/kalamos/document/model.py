@@ -187,5 +187,6 @@ class Document(Record):
 
     def _repr_html_(self) -> str:
         from kalamos import formats
+        from kalamos.options import Options
 
-        return formats.render([self], "html")
+        return formats.render([self], "html", Options(notebook=True))

@@ -7,7 +7,7 @@ from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.options import Options
 from kalamos.writing.cuneiform.marks import GLYPH
-from kalamos.writing.cuneiform.parse import parse_lines, parse_signs
+from kalamos.writing.cuneiform.parse import FAULT, parse_lines, parse_signs
 from kalamos.writing.greek.sentences import is_greek, split_sentences
 
 CUNEIFORM_LANGUAGES = ("akk", "sux", "hit", "xhu", "xur", "elx", "xeb")
@@ -17,18 +17,23 @@ _CUNEIFORM_WORD = re.compile(rf"{GLYPH}|\w[\]#?⸣]*-[\[⸢]?\w|\{{\w|[₀-₉�
 _HAS_LETTER = re.compile(r"[^\W\d]")
 
 
+def is_cuneiform(document: Document) -> bool:
+    """Whether the lines have been read as cuneiform, with or without success."""
+    return any(line.signs is not None or FAULT in (line.extra or ()) for line in document.lines)
+
+
 def read_plain_lines(document: Document, options: Options, cuneiform: bool = False) -> None:
     """Split unread lines into signs if cuneiform, or into words if Greek. Other prose stays whole."""
-    if document.sentences or any(line.signs is not None for line in document.lines):
+    if document.sentences or is_cuneiform(document):
         return
     language = document.language or options.lang
-    if cuneiform or language in CUNEIFORM_LANGUAGES or (language is None and _looks_cuneiform(document)):
+    if cuneiform or language in CUNEIFORM_LANGUAGES or (language is None and looks_cuneiform(document)):
         parse_lines(document, options)
     elif is_greek(document):
         split_sentences(document)
 
 
-def _looks_cuneiform(document: Document) -> bool:
+def looks_cuneiform(document: Document) -> bool:
     every = (word for line in document.lines for word in line.text.split() if _HAS_LETTER.search(word))
     words = list(islice(every, _SAMPLE))
     # Many short words of other languages are sign values too, so nearly all must be.

@@ -103,8 +103,8 @@ def _sign_rows(document: Document, options: Options) -> Iterator[Row]:
                 number,
                 *what,
                 sign.state,
-                guess and round(guess.probability, 4),
-                boundary and round(boundary.probability, 4),
+                round(guess.probability, 4) if guess else None,
+                round(boundary.probability, 4) if boundary else None,
                 _models([sign, origin]),
                 alternatives(origin.guess("proposal")) or alternatives(guess),
                 *(

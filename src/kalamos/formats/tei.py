@@ -7,7 +7,7 @@ from itertools import chain, islice
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats import tei_cuneiform_reader, tei_cuneiform_writer, xml
-from kalamos.formats.plain import read_plain_lines
+from kalamos.formats.plain import is_cuneiform, read_plain_lines
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 
@@ -54,7 +54,7 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 
 def _whole(document: Document, options: Options) -> str:
     read_plain_lines(document, options)
-    if any(line.signs is not None for line in document.lines):
+    if is_cuneiform(document) or not (document.lines or document.sentences):
         return _DECLARATION + tei_cuneiform_writer.written_anew(document, options)
     from kalamos.formats.tei_prose import write_prose
 

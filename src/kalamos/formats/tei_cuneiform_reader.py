@@ -80,7 +80,7 @@ def read(file: InputFile, text: str, root: Element, options: Options) -> Iterato
         version = edition.get("rend", "")
         if version.startswith("kalamos") and version != VERSION:
             raise KalamosError(
-                f"this edition is in the format {version}; upgrade kalamos", line=edition.sourceline
+                f"this edition is in the format {version}; upgrade kalamos", line=_line_number(edition)
             )
         document = Document(edition.get("n") or file.stem, _language(edition), meta=_meta(edition))
         document.source = file.source("tei", text[start:stop], first_line)
@@ -89,6 +89,10 @@ def read(file: InputFile, text: str, root: Element, options: Options) -> Iterato
             document.meta[_PARTS] = str(len(found))
         _read_lines(document, list(_raw_lines(edition, positions, text)), start, options)
         yield document
+
+
+def _line_number(element: Element) -> int | None:
+    return cast(int | None, element.sourceline)
 
 
 def _language(element: Element) -> str | None:
@@ -144,7 +148,7 @@ def _read_lines(document: Document, raw_lines: list[_RawLine], offset: int, opti
     lemmas = []
     for raw in raw_lines:
         is_numbered = local_name(raw.start) in ("lb", "l")
-        line = Line(label=raw.start.get("n") if is_numbered else None, number=raw.start.sourceline)
+        line = Line(label=raw.start.get("n") if is_numbered else None, number=_line_number(raw.start))
         line.span = raw.span and (raw.span[0] - offset, raw.span[1] - offset)
         if is_numbered and (tag := raw.start.get(XML_LANG)):
             line.language = xml.language_code(tag)
@@ -247,7 +251,8 @@ class _LineReader:
             self.line.text = render_signs(self.signs)
         else:
             self.line.text = " ".join("".join(map(_flat, nodes)).split())
-            self.signs = parse_signs(self.line.text, self.language)
+            if self.language in (None, *CUNEIFORM_LANGUAGES):
+                self.signs = parse_signs(self.line.text, self.language)
         self.line.signs = self.signs
 
     def _word(self, node: Node, state: State) -> None:

@@ -87,7 +87,7 @@ def unmarked_joiner(sign: Sign | Gap, is_last: bool) -> str | None:
     return " " if is_last else None if isinstance(sign, Sign) and sign.reading is None else ""
 
 
-def _element(name: str, content: str = "", **attributes: str | None) -> str:
+def _element(name: str, content: str = "", /, **attributes: str | None) -> str:
     start = f"<{name}{format_attributes(attributes)}"
     return f"{start}>{content}</{name}>" if content else f"{start}/>"
 
@@ -101,7 +101,7 @@ def _notes(holder: Line | Sign | Gap, *keys: str) -> str:
 
 
 def _line(line: Line, words: dict[int, Written], style: Style | None, with_break: bool = True) -> str:
-    start = _element("lb", n=line.label, **{"xml:lang": line.language}) if with_break else ""
+    start = _element("lb", "", n=line.label, **{"xml:lang": line.language}) if with_break else ""
     text = " ".join(_words(line.signs, words, style)) if line.signs else escape(line.text)
     return start + _notes(line, ABOVE) + text + _notes(line, TRANSLATION, BELOW)
 
@@ -122,13 +122,13 @@ def _word(word: Word, content: str, normal: str | None, kind: str | None) -> str
         content += _element("note", escape(word.gloss), type="gloss", **_machine(word.guess("gloss")))
     for field, name in WORD_ATTRIBUTES.items():
         if guess := word.guess(field):
-            content += _element("certainty", match=f"@{name}", locus="value", **_machine(guess, "degree"))
+            content += _element("certainty", "", match=f"@{name}", locus="value", **_machine(guess, "degree"))
     values = {name: getattr(word, field) for field, name in WORD_ATTRIBUTES.items()}
     return _element("w", content, type=kind, norm=normal, **values)
 
 
 def _signs(signs: Sequence[Sign | Gap], style: Style | None) -> str:
-    parts = []
+    parts: list[str] = []
     for place, sign in enumerate(signs, 1):
         parts += (_notes(sign, AHEAD), _sign(sign, style) if isinstance(sign, Sign) else _gap(sign, style))
         guess = sign.guess("after")

@@ -11,7 +11,7 @@ _ENTRIES = re.compile(r"(?:[^;\[]++|\[[^\]]*+\]?|;(?!\s|$))++")
 _PARTS = re.compile(r"(?:[^&\[]++|\[[^\]]*+\]?)++")
 _CHOICES = re.compile(r"(?<=[A-Za-z\]$])\|(?=[^|\[]++\[)")
 _LEMMA = re.compile(
-    r"[+!=\-]*+(?:(?P<lemma>[^\[]*+)\[(?P<gloss>[^\]]*+)\])?(?P<pos>[A-Za-z]*+(?:/[it]\b)?)(?:'[A-Za-z]*+)?"
+    r"[+!=\-]*+(?:(?P<lemma>[^\[]*+)\[(?P<gloss>[^\]]*+)\])?(?P<pos>[A-Za-z]*+(?:/[it]\b)?)(?:'(?P<epos>[A-Za-z]*+))?"
     r"(?:\$(?P<norm>[^\s/#+]*+)|#(?P<tag>[^\s#$]++)|[^\s$#]++)*+"
 )
 _NOT_LEMMATISED = ("", "u", "X", "L", "M")
@@ -76,7 +76,11 @@ def _words_of(entry: str, written: Word) -> tuple[list[Word], str | None]:
             word.chosen = [analysis.key for analysis in word.analyses]
         elif found[0]["lemma"] or found[0]["pos"] not in _NOT_LEMMATISED:
             lemma = found[0]
-            word.lemma, word.pos, word.tag = lemma["lemma"] or None, lemma["pos"] or None, lemma["tag"]
+            word.lemma, word.pos, word.tag = (
+                lemma["lemma"] or None,
+                lemma["pos"] or lemma["epos"] or None,
+                lemma["tag"],
+            )
             word.gloss = re.split(r"//|\+=", lemma["gloss"] or "")[0] or None
             norms.append(lemma["norm"])
         words.append(word)

@@ -29,7 +29,9 @@ class Place(NamedTuple):
             number = int(argument) if argument.isdecimal() and len(argument) < 3 else 0
             return self._replace(column=(_ROMAN[number] if 0 < number < len(_ROMAN) else argument) + primes)
         if name in _SURFACES:
-            return Place(self.envelope, _SURFACES[name] + primes)
+            return Place(
+                self.envelope, f"{_SURFACES[name]} {argument.removeprefix('edge')}".rstrip() + primes
+            )
         if name in _NAMED_SURFACES:
             return Place(self.envelope, f"{name} {argument}".rstrip())
         return Place(name == "envelope") if name in _OBJECTS else self
@@ -47,9 +49,11 @@ class Place(NamedTuple):
             lines.append("@envelope" if self.envelope else "@tablet")
             last = Place(self.envelope)
         if self.surface and (self.surface != last.surface or (last.column and not self.column)):
-            bare = self.surface.rstrip("'?")
-            named = bare if bare.split(" ")[0] in (*_NAMED_SURFACES, *_SURFACES) else f"surface {bare}"
-            lines.append(f"@{_SURFACE_NAMES.get(bare, named)}{self.surface[len(bare) :]}")
+            name = self.surface.split(" ")[0].rstrip("'?")
+            tag = _SURFACE_NAMES.get(
+                name, name if name in (*_NAMED_SURFACES, *_SURFACES) else f"surface {name}"
+            )
+            lines.append(f"@{tag}{self.surface[len(name) :]}")
             last = Place(self.envelope, self.surface)
         if self.column != last.column:
             bare = self.column.rstrip("'?")

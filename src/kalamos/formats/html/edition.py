@@ -10,7 +10,7 @@ from kalamos.options import Style
 from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, notes
 from kalamos.writing.cuneiform.render import Piece, pieces, without_braces
 from kalamos.writing.cuneiform.spelling import SUPERSCRIPT
-from kalamos.writing.cuneiform.tokens import Written, words_by_sign
+from kalamos.writing.cuneiform.tokens import Written, word_spans, words_by_sign
 
 _KEY = {
     "restored": "[a] lost, and restored by the editor",
@@ -20,6 +20,7 @@ _KEY = {
     "unread": '<span class="unread">AD</span> a sign that is named but not read',
     "proposed": '<span class="proposed">‡a</span> lost, and proposed by a model: not evidence',
     "machine": '<span class="machine">a</span> given by a model, not by the editor',
+    "divided": "Word divisions that the input lacked are a model's",
     "unsure": '<span class="unsure">a</span><span class="chance">62%</span> given by a model that is unsure',
 }
 
@@ -29,6 +30,7 @@ class Edition:
 
     def __init__(self, style: Style | None) -> None:
         self._style: Style = style or "oracc"
+        self.has_glyphs = False
         self._used: set[str] = set()
         self._models: dict[str, None] = {}
 
@@ -66,12 +68,14 @@ class Edition:
         stacks: list[str] = []
         held: Written | None = None
         written = pieces(signs, self._style, half_brackets=True)
+        stops = {stop for _, stop in word_spans(signs)}
         for piece in written:
             if piece.ahead:
                 yield f'<div class="word">{_stack("", "", escape(piece.ahead.strip()))}</div>'
             stacks.append(self._sign(piece, signs[piece.place]))
             held = held or words.get(piece.place)
-            if piece.joiner.endswith(" ") or piece is written[-1]:
+            ends_word = piece.place + 1 in stops and isinstance(signs[piece.place], Sign)
+            if ends_word or piece.joiner.endswith(" ") or piece is written[-1]:
                 analysis = self._analysis(held.words, None) if held else ""
                 yield f'<div class="word"><div class="signs">{"".join(stacks)}</div>{analysis}</div>'
                 stacks, held = [], None
@@ -79,6 +83,10 @@ class Edition:
     def _sign(self, piece: Piece, origin: Sign | Gap) -> str:
         sign = piece.sign
         self._used.add(sign.state)
+        self.has_glyphs = True
+        if (boundary := sign.guess("after")) and not sign.guess("reading"):
+            self._used.add("divided")
+            self._models[boundary.model] = None
         before, text, behind = piece.before.replace("$", ""), escape(piece.text), piece.behind
         if isinstance(sign, Gap):
             return _stack(sign.state, "", f"{escape(before)}{text}{escape(behind + piece.joiner.rstrip())}")
@@ -98,7 +106,7 @@ class Edition:
         has_tree = any(word.head is not None for word in sentence.words)
         numbers = {id(word): place for place, word in enumerate(sentence.words, 1)}
         held: list[list[Word]] = [[] for _ in sentence.tokens]
-        elided = []
+        elided: list[Word] = []
         for word in sentence.words:
             (elided if word.token is None else held[word.token]).append(word)
         columns = [*zip(sentence.tokens, held, strict=True), *((Token(word.form), [word]) for word in elided)]
@@ -126,7 +134,9 @@ class Edition:
 
     def _value(self, holder: Annotated, field: str) -> str:
         value = getattr(holder, field)
-        return "" if value in (None, "") else self._marked(escape(str(value)), holder.guess(field))
+        # ORACC numbers its names where other words have a gloss.
+        is_empty = value in (None, "") or (field == "gloss" and value.isdecimal())
+        return "" if is_empty else self._marked(escape(str(value)), holder.guess(field))
 
     def _marked(self, text: str, guess: Guess | None) -> str:
         if guess is None:

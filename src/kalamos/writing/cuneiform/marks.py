@@ -133,7 +133,7 @@ def is_glyphs(text: str) -> bool:
 
 def canonical_joiner(joiner: str) -> str:
     """The value of `Sign.after` that a joiner, as typed, stands for."""
-    if joiner == ". ":
+    if joiner[0] == "." and joiner[-1] == " ":
         return " "
     return {"+": "+", ":": ":", ".": ".", ",": "."}.get(joiner[0], "-")
 

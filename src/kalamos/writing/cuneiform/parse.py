@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from kalamos.document import Document, Gap, Line, Sign
 from kalamos.errors import KalamosError
 from kalamos.options import Options
@@ -45,7 +47,7 @@ def parse_signs(text: str, language: str | None = None, cdli: bool | None = None
         if not known:
             asides.append(word)
             continue
-        signs += [sign.__copy__() for sign in known]
+        signs += map(replace, known)  # the cache keeps the originals
         if asides:
             signs[-len(known)].extra = {AHEAD: " ".join(asides)}
             asides = []
@@ -95,8 +97,8 @@ def settle_spaces(lines: Iterable[Line], ignore: bool = False) -> None:
     """Forget the spaces between glyphs where they part signs, not words."""
     spaced = [line for line in lines if _GLYPH.search(line.text) and len(line.text.split(None, 1)) > 1]
     by_sign = spaced if ignore else [line for line in spaced if _is_spaced_by_sign(line.text)]
-    # Among lines that space their words, a line of one-sign words is no evidence of anything else.
-    if 2 * len(by_sign) < len(spaced):
+    # In a text that plainly spaces its words, a short line may well be all one-sign words.
+    if len(spaced) - len(by_sign) > max(4, len(by_sign)):
         by_sign = [line for line in by_sign if len(line.signs or ()) > 7]
     for line in by_sign:
         signs = line.signs or []
@@ -158,6 +160,4 @@ def _own_proposals(signs: list[Sign | Gap]) -> None:
     """Copies of a cached word must not share a list."""
     for gap in signs:
         if isinstance(gap, Gap) and gap.proposal:
-            gap.proposal = [sign.__copy__() for sign in gap.proposal]
-            for sign in gap.proposal:
-                sign.guesses = dict(sign.guesses or {})
+            gap.proposal = [replace(sign, guesses=dict(sign.guesses or {})) for sign in gap.proposal]

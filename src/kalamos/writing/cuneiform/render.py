@@ -134,7 +134,7 @@ def _typed_marks(sign: Sign | Gap) -> str:
 
 def _unmarked(signs: Sequence[Sign | Gap]) -> str | None:
     """The quick way for a line with no marks, as most of a model's output is."""
-    parts = []
+    parts: list[str] = []
     for sign in signs:
         if (
             isinstance(sign, Gap)
@@ -190,6 +190,7 @@ class _Writer:
             was_gap = typed.core[:1] in tuple("xX×▒.…[")
             text = typed.core + typed.tail if was_gap else plain_form(sign)
             if self.style:
+                text = re.sub(marks.EMPTY_BREAK, "[...]", text)
                 text = spell(
                     normalise(text.replace("…", "...").replace("▒", "x").replace("×", "x")), self.style
                 )

@@ -257,6 +257,8 @@ def _reading_and_glyph(core: str, qualifiers: str, role: Role, column: int) -> t
     if names and (counted or reading.endswith("ₓ")):
         reading += names.pop(0)
     if names:
+        if "!" in qualifiers:
+            _listed(reading, reading, column)  # a correction must be to a real sign
         return reading, signlist.glyphs_of(names[-1][1:-1]) or _listed(names[-1][1:-1], reading, column)
     if role == "punctuation" or _IS_NUMBER.match(reading):
         return reading, signlist.glyphs_of(reading) or ""
@@ -269,7 +271,7 @@ def _listed(name: str, reading: str, column: int) -> str:
         return glyphs
     plain = re.sub(r"[@~].*", "", name)
     # The index ₓ is the editor's word that no list has the value.
-    if name[0] == "|" or "ₓ" in name or name in "xX" or signlist.is_listed(plain) or _UNNAMED.match(name):
+    if name in "xX" or name[0] == "|" or "ₓ" in name or signlist.is_listed(plain) or _UNNAMED.match(name):
         return ""
     near = signlist.near_values(plain[:40])
     hint = f"; did you mean {', '.join(near)}?" if near else ""
