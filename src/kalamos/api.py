@@ -17,6 +17,9 @@ from kalamos.tasks.base import Scorer, Scores, check_engine, evaluation_of, find
 from kalamos.tasks.pipeline import Pipeline
 
 if TYPE_CHECKING:
+    from kalamos.corpus.corpus import Corpus
+    from kalamos.corpus.glossary import Entry
+    from kalamos.corpus.suspects import Suspect
     from kalamos.tasks.transliterate.signs import SignReport
 
 PathLike = str | Path
@@ -164,6 +167,59 @@ def train(
         raise KalamosError(cause) from None
     shutil.rmtree(job.checkpoint, ignore_errors=True)
     return model
+
+
+def annotate_files(
+    task: str,
+    inputs: PathLike | Sequence[PathLike],
+    output: PathLike,
+    *,
+    to: str | None = None,
+    model: PathLike | None = None,
+    engine: str | None = None,
+    format: str | None = None,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    **options: Any,
+) -> list[Path]:
+    """Run a task on files, folders and zips, into the folder `output`. Returns the files that it wrote."""
+    from kalamos.corpus.bulk import FolderRun
+    from kalamos.corpus.runs import Run, Work
+
+    settings = {name: value for name, value in options.items() if name not in ("report", "notify")}
+    run = Run(
+        Work(task, str(model) if model else None, engine, to, settings), Options(**options), jobs, scheduler
+    )
+    return list(FolderRun(run, [inputs] if isinstance(inputs, str | Path) else inputs, Path(output), format))
+
+
+def open_corpus(path: PathLike, create: bool = False) -> "Corpus":
+    """A corpus file, to index, search and correct."""
+    from kalamos.corpus.corpus import Corpus
+
+    return Corpus(path, create)
+
+
+def glossary(
+    data: Data, model: PathLike | None = None, citations: int | None = None, **options: Any
+) -> "list[Entry]":
+    """The lemmas and names of texts, with their forms and citations."""
+    from kalamos.corpus.glossary import glossary
+
+    settings = Options(**options)
+    documents = formats.read_all(_listed(data), None, settings, "text")
+    return glossary(documents, settings, open_model(model) if model else None, citations)
+
+
+def suspects(
+    data: Data, model: PathLike | None = None, confidence: float = 0.95, **options: Any
+) -> "list[Suspect]":
+    """Where annotated texts disagree with a confident model, or with themselves."""
+    from kalamos.corpus.suspects import suspects
+
+    settings = Options(**options)
+    documents = formats.read_all(_listed(data), None, settings, "text")
+    return suspects(documents, settings, open_model(model) if model else None, confidence)
 
 
 def _listed(data: Data) -> list[PathLike | Document]:

@@ -23,7 +23,7 @@ CREATE TABLE texts (
     block INTEGER NOT NULL
 );
 CREATE INDEX texts_by_block ON texts (block);
-CREATE INDEX texts_by_file ON texts (file);
+CREATE INDEX texts_by_file ON texts (file, name);
 CREATE TABLE bodies (text INTEGER PRIMARY KEY REFERENCES texts ON DELETE CASCADE, body BLOB NOT NULL);
 CREATE TABLE corrections (
     number INTEGER PRIMARY KEY, text INTEGER NOT NULL REFERENCES texts ON DELETE CASCADE,

@@ -5,6 +5,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
@@ -239,10 +240,7 @@ class Store:
 
 
 def numbered(name: str) -> Iterator[str]:
-    yield name
-    number = 1
-    while number := number + 1:
-        yield f"{name} ({number})"
+    return (name if number == 1 else f"{name} ({number})" for number in count(1))
 
 
 def body_of(connection: sqlite3.Connection, number: int) -> Document:

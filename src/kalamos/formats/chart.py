@@ -37,3 +37,16 @@ def score_chart(reports: Sequence[Mapping[str, Any]], keys: Sequence[str] = ()) 
     svg = io.StringIO()
     grid.to_svg(svg, columns * _PANEL_WIDTH, height)
     return svg.getvalue()
+
+
+def bar_chart(title: str, unit: str, bars: Sequence[tuple[str, float]]) -> str:
+    """A bar for each label, from the top down."""
+    rows = [(value, f"{label}  {value:,.6g}") for label, value in reversed(bars)] or [(0, "none")]
+    chart = leather.Chart(title)
+    chart.add_x_scale(0, max(value for value, _ in rows) or 1)
+    chart.add_x_axis(name=unit)
+    chart.set_y_scale(leather.Ordinal([label for _, label in rows]))
+    chart.add_bars(rows, fill_color="#4878a8")
+    svg = io.StringIO()
+    chart.to_svg(svg, 3 * _PANEL_WIDTH // 2, _ROW_HEIGHT * len(rows) + _MARGINS)
+    return svg.getvalue()

@@ -1,0 +1,144 @@
+"""A corpus file, as Python, the command line and the workbench use it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from kalamos.corpus import hits
+from kalamos.corpus.index import Index, refresh
+from kalamos.corpus.queries import Kind, check_length, parse_query
+from kalamos.corpus.scan import TIME_LIMIT, Scan, Scope
+from kalamos.corpus.store import Store
+from kalamos.document import Document
+from kalamos.errors import KalamosError
+from kalamos.models import open_model
+from kalamos.options import Options
+
+if TYPE_CHECKING:
+    from kalamos.corpus.lemmas import Collocate, Neighbour
+
+
+class Corpus(Store):
+    """Each way of asking takes the same `scope`:
+
+    filters, such as `period="Neo-Assyrian"` or `genre=["letter", "legal*"]` (also as a dict `where`);
+    `preserved=True` to leave out editors' restorations; `confirmed=True` to leave out models' guesses;
+    and `time_limit`, in seconds.
+    """
+
+    def index(
+        self,
+        inputs: str | Path | Document | Iterable[str | Path | Document],
+        format: str | None = None,
+        meta: Mapping[str, str] | None = None,
+        catalogue: str | Path | None = None,
+        **options: Any,
+    ) -> dict[str, int]:
+        """Add files, folders, zips or documents. Says how many texts were added, replaced and unchanged."""
+        from kalamos.corpus.indexing import Indexing, read_others
+
+        settings = Options(**{"notify": self.notify, **options})
+        items = [inputs] if isinstance(inputs, str | Path | Document) else inputs
+        documents = read_others(self, items, format, settings)
+        indexing = Indexing(self, documents, settings, meta or {}, Path(catalogue) if catalogue else None)
+        for _ in indexing:
+            pass
+        return dict(indexing.counts)
+
+    def search(
+        self,
+        query: str,
+        kind: Kind | None = None,
+        *,
+        limit: int | None = None,
+        offset: int = 0,
+        context: int = 8,
+        **scope: Any,
+    ) -> list[hits.Hit]:
+        """The hits in the order of the texts. `kind` is words, signs, cql or grew."""
+        return list(self.stream(query, kind, limit=limit, offset=offset, context=context, **scope))
+
+    def stream(
+        self,
+        query: str,
+        kind: Kind | None = None,
+        *,
+        limit: int | None = None,
+        offset: int = 0,
+        context: int = 8,
+        **scope: Any,
+    ) -> Iterator[hits.Hit]:
+        """Like `search`, for more hits than fit in memory."""
+        parsed = parse_query(query, kind)
+        if min(limit or 0, offset, context) < 0:
+            raise KalamosError("the limit, the offset and the context cannot be negative")
+        with self._scan(**scope) as scan:
+            yield from hits.hits(scan, parsed, offset, limit, context)
+
+    def count(
+        self, query: str, by: str | Sequence[str] = (), kind: Kind | None = None, **scope: Any
+    ) -> list[hits.Count]:
+        """The hits for each value of the fields `by`; with no field, one row with their number."""
+        parsed = parse_query(query, kind)
+        with self._scan(**scope) as scan:
+            return hits.counts(scan, parsed, [by] if isinstance(by, str) else by)
+
+    def parallels(self, line: str, limit: int = 20, context: int = 8, **scope: Any) -> list[hits.Hit]:
+        """The passages most like a line, which may be broken; the best first."""
+        from kalamos.corpus.parallels import parallels
+
+        with self._scan(**scope) as scan:
+            return parallels(scan, line, limit, context)
+
+    def collocations(
+        self, lemma: str, window: int | None = 5, least: int = 2, limit: int = 20, **scope: Any
+    ) -> "list[Collocate]":
+        """The lemmas that go with this one, by logDice. With `window=None`, its heads and dependents."""
+        from kalamos.corpus.lemmas import collocations
+
+        check_length(lemma)
+        with self._scan(**scope) as scan:
+            return collocations(scan, lemma, window, least, limit)
+
+    def timeline(self, lemma: str, **scope: Any) -> list[hits.Count]:
+        """The lemma's frequency in each century or period, per million lemmatised words of its language."""
+        from kalamos.corpus.lemmas import timeline
+
+        check_length(lemma)
+        with self._scan(**scope) as scan:
+            return timeline(scan, lemma)
+
+    def similar(
+        self, lemma: str, model: str | Path | None = None, least: int = 5, limit: int = 20, **scope: Any
+    ) -> "list[Neighbour]":
+        """The corpus's lemmas that are nearest in the vectors of a tagger or parser."""
+        from kalamos.corpus.lemmas import similar
+
+        check_length(lemma)
+        with self._scan(**scope) as scan:
+            return similar(scan, lemma, open_model(model) if model else None, least, limit)
+
+    def values(self, field: str) -> list[str]:
+        """The values that a field of the metadata has, for choosing a filter."""
+        with self._scan() as scan:
+            codes = (code for block in scan.blocks() for code in block[f"parts.{field}"].tolist())
+            return sorted(filter(None, scan.index.terms(f"parts.{field}", codes).values()))
+
+    @contextmanager
+    def _scan(
+        self,
+        where: Mapping[str, str | Sequence[str]] | None = None,
+        preserved: bool = False,
+        confirmed: bool = False,
+        time_limit: float = TIME_LIMIT,
+        **filters: str | Sequence[str],
+    ) -> Iterator[Scan]:
+        refresh(self.database)
+        with self.database.reading() as connection:
+            scan = Scan(
+                Index(connection), Scope({**(where or {}), **filters}, preserved, confirmed, time_limit)
+            )
+            for message in scan.unmatched:
+                self.notify(message)
+            yield scan

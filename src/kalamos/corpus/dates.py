@@ -1,0 +1,70 @@
+"""Dates and periods as catalogues give them, and their order in time."""
+
+import re
+
+_ISO = re.compile(r"(-?\d{4})-\d\d(?:-\d\d)?(?!\d)")
+_YEAR = re.compile(r"(?:(?<![\w.])-)?\d+")
+_ERA = re.compile(r"\b(B\.?C|A\.?D|CE\b)", re.IGNORECASE)
+_ORDINAL = re.compile(r"\d(?:st|nd|rd|th)\b|\bcent|\d\s*c\.", re.IGNORECASE)
+_CENTURY = re.compile(r"(\d+)\w\w c\. (BC|AD)")
+_DAY_AND_MONTH = re.compile(r"\d+\.?\s+(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*", re.IGNORECASE)
+
+# The year in which each period begins, by the middle chronology. It only orders them.
+_PERIODS = {
+    "uruk": -3350,
+    "early dynastic": -2900,
+    "ed i": -2900,
+    "old akkadian": -2340,
+    "lagash ii": -2200,
+    "ur iii": -2100,
+    "early old babylonian": -2000,
+    "old assyrian": -1950,
+    "old babylonian": -1900,
+    "old hittite": -1650,
+    "middle hittite": -1500,
+    "middle babylonian": -1450,
+    "middle assyrian": -1400,
+    "neo assyrian": -911,
+    "archaic": -800,
+    "neo babylonian": -626,
+    "achaemenid": -547,
+    "persian": -547,
+    "late babylonian": -539,
+    "classical": -480,
+    "hellenistic": -323,
+    "seleucid": -312,
+    "ptolemaic": -305,
+    "parthian": -141,
+    "roman": -30,
+    "byzantine": 284,
+}
+
+
+def century_of(date: str) -> str | None:
+    """The century of the middle of a date such as `AD 616-619`, `250 BC`, `-13 to -12` or `2nd c. AD`."""
+    date = _DAY_AND_MONTH.sub("", _ISO.sub(r"\1", date))
+    eras = [(era.start(), era[0][0].upper()) for era in _ERA.finditer(date)]
+    years = []
+    for found in _YEAR.finditer(date):
+        year = int(found[0]) if len(found[0]) < 6 else 0
+        if _ORDINAL.search(date):
+            year = 100 * year - 50
+        era = next((kind for start, kind in eras if start > found.start()), eras[-1][1] if eras else "A")
+        years.append(-abs(year) if era == "B" else year)
+    if not years or not all(0 < abs(year) < 4000 for year in years):
+        return None
+    middle = (min(years) + max(years)) / 2
+    return century_name(int(max(abs(middle) - 1, 0)) // 100 + 1, middle < 0)
+
+
+def century_name(number: int, is_bc: bool) -> str:
+    ending = "th" if 10 < number < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending} c. {'BC' if is_bc else 'AD'}"
+
+
+def time_order(name: str) -> tuple[float, str]:
+    """A key that sorts centuries and periods by time, and unknown ones last."""
+    if century := _CENTURY.fullmatch(name):
+        return int(century[1]) * (-100 if century[2] == "BC" else 100), name
+    words = name.lower().replace("-", " ")
+    return next((year for period, year in _PERIODS.items() if period in words), float("inf")), name

@@ -1,0 +1,207 @@
+"""The company that a lemma keeps: its collocates, and the lemmas that a model's vectors place near it."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from msgspec import Struct
+from rapidfuzz import fuzz, process
+
+from kalamos.corpus import columns
+from kalamos.corpus import patterns as p
+from kalamos.corpus.hits import Count, counts
+from kalamos.corpus.index import Block, Mask, Numbers
+from kalamos.corpus.scan import Scan
+from kalamos.errors import KalamosError
+from kalamos.models import Model, shipped_model
+from kalamos.tasks.tag import vectors
+from kalamos.tasks.tag.features import TaggerSettings
+from kalamos.tasks.tag.spelling import SPELLINGS
+from kalamos.writing.greek.forms import plain_lemma, without_accents
+
+WIDEST_WINDOW = 50
+
+_HAS_LEMMA = p.All((p.Has("lemma"), p.Not(p.Is("pos", ("PUNCT",))), p.Not(p.Flagged(columns.ELLIPSIS))))
+_MEMBER = p.Is("relation", expressions=(".+_(CO|AP)",))
+_JOINER = p.Is("relation", expressions=("(COORD|APOS).*",))
+_DEEPEST_COORDINATION = 8
+
+
+class Collocate(Struct):
+    lemma: str
+    relation: str  # by dependency: `has OBJ`, or `OBJ of`
+    together: int
+    frequency: int  # of the collocate in the texts searched
+    log_dice: float
+    log_likelihood: float  # G², negative where the two meet less often than by chance
+    pmi: float
+
+
+class Neighbour(Struct):
+    lemma: str
+    similarity: float  # the cosine
+    frequency: int
+
+
+def lemma_code(scan: Scan, lemma: str) -> int:
+    lemma = plain_lemma(lemma)
+    if found := scan.index.codes("words.lemma", [lemma]):
+        return found[lemma]
+    known = scan.index.vocabulary("words.lemma")[1:]
+    if not known:
+        raise KalamosError("the corpus has no lemmas; index the output of `kalamos tag` or `parse`")
+    near = process.extract(
+        lemma, known, scorer=fuzz.ratio, processor=without_accents, limit=5, score_cutoff=80
+    )
+    hint = f"; did you mean {', '.join(match for match, _, _ in near)}?" if near else ""
+    raise KalamosError(f"the corpus has no lemma '{lemma}'{hint}")
+
+
+def timeline(scan: Scan, lemma: str) -> list[Count]:
+    """By century or by period, whichever more of its instances have."""
+    lemma_code(scan, lemma)
+    query = p.SequenceQuery("words", p.One(p.Is("lemma", (lemma,))))
+    languages = [row.values[0] for row in counts(scan, query, ["language"])]
+    if all(languages):
+        scan = Scan(scan.index, replace(scan.scope, where={**scan.scope.where, "language": languages}))
+    choices = (counts(scan, query, [field], _HAS_LEMMA) for field in ("century", "period"))
+    return max(choices, key=lambda rows: sum(row.hits for row in rows if row.values[0]))
+
+
+def collocations(scan: Scan, lemma: str, window: int | None, least: int, limit: int) -> list[Collocate]:
+    """Within `window` words in the same text; or, with no window, as head or dependent."""
+    if window is not None and not 1 <= window <= WIDEST_WINDOW:
+        raise KalamosError(f"the window must be 1 to {WIDEST_WINDOW} words")
+    code = lemma_code(scan, lemma)
+    frequency = np.zeros(scan.index.size("words.lemma"), int)
+    together: Counter[tuple[int, str]] = Counter()
+    relations = [
+        name.removesuffix("_CO").removesuffix("_AP") for name in scan.index.vocabulary("words.relation")
+    ]
+    for block in scan.blocks():
+        usable, lemmas = _usable(scan, block), block["words.lemma"]
+        frequency += np.bincount(lemmas[usable], minlength=len(frequency))
+        is_node = usable & (lemmas == code)
+        if is_node.any():
+            together.update(
+                _by_window(block, usable, is_node, window)
+                if window
+                else _by_dependency(scan, block, usable, is_node, relations)
+            )
+    chances: Counter[str] = Counter()
+    for (_, relation), count in together.items():
+        chances[relation] += count
+    names = scan.index.terms("words.lemma", (other for other, _ in together))
+    own, total = int(frequency[code]), int(frequency.sum())
+    found = []
+    for (other, relation), count in together.items():
+        if count >= least:
+            theirs = int(frequency[other])
+            expected = chances[relation] * theirs / total
+            scores = (
+                14 + math.log2(2 * count / (own + theirs)),
+                math.copysign(_log_likelihood(count, chances[relation], theirs, total), count - expected),
+                math.log2(count / expected),
+            )
+            found.append(Collocate(names[other], relation, count, theirs, *(round(s, 2) for s in scores)))
+    return sorted(found, key=lambda one: (-one.log_dice, one.lemma, one.relation))[:limit]
+
+
+def _usable(scan: Scan, block: Block) -> Mask:
+    rows = np.arange(block.size("words"))
+    return scan.trusted(block, "words", _HAS_LEMMA) & scan.in_scope(block, "words", rows)
+
+
+def _by_window(block: Block, usable: Mask, is_node: Mask, window: int) -> Iterator[tuple[int, str]]:
+    """Each word counts once, however many instances of the lemma it is near."""
+    rows = np.flatnonzero(usable | (block["words.flags"] & columns.SILENT == 0))
+    parts, nodes = block["words.part"][rows], np.flatnonzero(is_node[rows])
+    near = np.zeros(len(rows), bool)
+    for step in (*range(-window, 0), *range(1, window + 1)):
+        inside = nodes[(nodes + step >= 0) & (nodes + step < len(rows))]
+        near[(inside + step)[parts[inside + step] == parts[inside]]] = True
+    return ((lemma, "") for lemma in block["words.lemma"][rows[near & usable[rows]]].tolist())
+
+
+def _by_dependency(
+    scan: Scan, block: Block, usable: Mask, is_node: Mask, relations: list[str]
+) -> Iterator[tuple[int, str]]:
+    heads, lemmas = _governors(scan, block), block["words.lemma"]
+    attached = usable & scan.trusted(block, "words", p.Has("relation"), ["head"]) & (heads >= 0)
+    rows = np.flatnonzero(attached & usable[heads] & ~scan.mask(block, "words", _JOINER))
+    for dependents, partners, wording in (
+        (below := rows[is_node[heads[rows]]], below, "has {}"),
+        (nodes := rows[is_node[rows]], heads[nodes], "{} of"),
+    ):
+        labels = (wording.format(relations[code]) for code in block["words.relation"][dependents].tolist())
+        yield from zip(lemmas[partners].tolist(), labels, strict=True)
+
+
+def _governors(scan: Scan, block: Block) -> Numbers:
+    """In AGDT trees, conjuncts hang on their coordinator. What governs them is the word above it."""
+    own = block.heads()
+    heads, is_joiner = own.copy(), scan.mask(block, "words", _JOINER)
+    rows = np.flatnonzero(scan.mask(block, "words", _MEMBER))
+    for _ in range(_DEEPEST_COORDINATION):
+        rows = rows[(heads[rows] >= 0) & is_joiner[heads[rows]]]
+        heads[rows] = own[heads[rows]]
+    return heads
+
+
+def _log_likelihood(both: int, first: int, second: int, total: int) -> float:
+    cells = (
+        (both, first, second),
+        (first - both, first, total - second),
+        (second - both, total - first, second),
+        (total - first - second + both, total - first, total - second),
+    )
+    return 2 * sum(
+        n * math.log(n * total / (row * column)) for n, row, column in cells if min(n, row, column) > 0
+    )
+
+
+def similar(scan: Scan, lemma: str, model: Model | None, least: int, limit: int) -> list[Neighbour]:
+    """A lemma's vector is the mean of those of its forms in the corpus, so that inflection cancels out."""
+    code = lemma_code(scan, lemma)
+    pairs: Counter[int] = Counter()
+    languages: Counter[int] = Counter()
+    for block in scan.blocks():
+        usable = _usable(scan, block)
+        lemmas = block["words.lemma"][usable].astype(np.int64)
+        found, times = np.unique(lemmas << 32 | block["words.form"][usable], return_counts=True)
+        pairs.update(dict(zip(found.tolist(), times.tolist(), strict=True)))
+        languages.update(block["parts.language"][block["words.part"][usable][lemmas == code]].tolist())
+    if not languages:
+        return []
+    language = scan.index.vocabulary("parts.language")[languages.most_common(1)[0][0]]
+    model = model or shipped_model("tag", language or None)
+    has_file = vectors.FILE in model.manifest.files
+    table = vectors.WordVectors(**model.arrays(vectors.FILE)) if has_file else vectors.NO_VECTORS
+    if not table.centres.any():
+        raise KalamosError(f"the model '{model.name}' has no word vectors")
+    key, forms = SPELLINGS[model.settings(TaggerSettings).spelling].key, scan.index.vocabulary("words.form")
+    codes, times = np.array(list(pairs)), np.array(list(pairs.values()))
+    frequency = np.bincount(codes >> 32, times)
+    wanted = (frequency[codes >> 32] >= least) | (codes >> 32 == code)
+    codes, times = codes[wanted], times[wanted]
+    owners, places = np.unique(codes >> 32, return_inverse=True)
+    sums = np.zeros((len(owners), table.size), np.float32)
+    weights = np.sqrt(times, dtype=np.float32)[:, None]
+    np.add.at(
+        sums, places, table.look_up(key(forms[form]) for form in (codes & 0xFFFFFFFF).tolist()) * weights
+    )
+    sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    own = sums[np.searchsorted(owners, code)]
+    if not own.any():
+        raise KalamosError(f"the model '{model.name}' has a vector for no form of '{lemma}'")
+    cosines = sums @ own
+    best = [
+        n for n in np.argsort(-cosines, kind="stable")[: limit + 1] if owners[n] != code and cosines[n] > 0
+    ]
+    names = scan.index.decoded("words.lemma", owners[best[:limit]])
+    return [
+        Neighbour(name, round(float(cosines[n]), 3), int(frequency[owners[n]]))
+        for name, n in zip(names, best, strict=False)
+    ]
