@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from kalamos.cli import annotate, corpus, corpus_search, models, sign
+from kalamos.cli import annotate, corpus, corpus_search, models, serve, sign
 from kalamos.cli.messages import show_error
 from kalamos.errors import KalamosError
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 annotate.register(app)
 sign.register(app)
 models.register(app)
+serve.register(app)
 corpus.register(app)
 corpus_search.register(app)
 
