@@ -33,12 +33,14 @@ def test_is_recognised_and_written_back():
 def test_other_savings_read_the_same():
     assert signs(unicodedata.normalize("NFD", TAGS).replace("\n", "\r\n").rstrip()) == signs(TAGS)
     assert signs("") == []
+    with_header = "Glyph\tTag\n" + TAGS.replace("\t", " \t")
+    assert formats.render(formats.parse(with_header), "sign-tags") == TAGS
 
 
 def test_a_faulty_row_costs_only_its_line():
     faults = []
-    assert signs("𒀀\n\n𒍑\tIBILA(1)\n\n" + TAGS, report=faults.append) == signs(TAGS)
-    assert [fault.line for fault in faults] == [1, 3]
+    assert signs("𒀀\n\n𒍑\tIBILA(1)\n\na-\t𒀀\n\n" + TAGS, report=faults.append) == signs(TAGS)
+    assert [fault.line for fault in faults] == [1, 3, 5]
 
 
 def test_the_writer_says_what_it_cannot_show():

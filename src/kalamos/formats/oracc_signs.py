@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from kalamos.document import Gap, Role, Sign, State
 from kalamos.writing.cuneiform.signlist import glyphs_of, role_of, written_glyphs
 
-_STATES: dict[str, State] = {"missing": "restored", "damaged": "damaged"}
+_STATES: dict[str, State] = {"": "preserved", "damaged": "damaged"}
 # A dash joins the parts of a compound word, and `/` stands between two readings of one sign.
 _SEPARATORS = {"—": "-", "--": "-", "/": ""}
 _PIECE = re.compile(r"(\{?)([^-.{}]+)(\}?)\{?\}?([-.]?)")
@@ -119,7 +119,7 @@ class LineSigns:
     def _add_sign(self, grapheme: Grapheme, outer_role: Role | None) -> bool:
         g = grapheme
         text = g.form or g.value or g.name or g.qualified or g.compound or g.punctuation
-        state = _STATES.get(g.damage, "preserved")
+        state = _STATES.get(g.damage, "restored")  # ORACC says "missing"
         if g.other == "ellipsis" or text in ("x", "X"):
             self.signs.append(Gap(1 if text else None, "", state))
         elif text and text not in ("o", "oo"):  # `o` is a place where nothing was written

@@ -37,6 +37,8 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
 def _blocks(file: InputFile) -> Iterator[list[tuple[int, list[str]]]]:
     rows: list[tuple[int, list[str]]] = []
     for number, text in enumerate(file.lines(), 1):
+        if number == 1 and text.lower().split() == ["glyph", "tag"]:
+            continue
         if cells := text.split():
             rows.append((number, cells))
         elif rows:
@@ -50,7 +52,7 @@ def _line(rows: list[tuple[int, list[str]]]) -> Line:
     signs: list[Sign | Gap] = []
     last_part = -1
     for number, cells in rows:
-        if len(cells) != 2:
+        if len(cells) != 2 or (cells[0].isascii() and cells[0] not in ("x", "X")):
             raise KalamosError("a row of sign tags is a glyph, a tab and a tag", line=number)
         glyph, reading, role, part, after = _parse(*cells)
         last = signs[-1] if signs else None

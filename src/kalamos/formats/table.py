@@ -51,7 +51,8 @@ FORMATS = {
     "sign-tags": Format(
         "sign_tags",
         (),
-        r"\A\s*([\U00012000-\U0001254f\ue000-\uf8ffxX]\t[^\s\U00012000-\U0001254f]+\s*(\n\s*|\Z)){2}",
+        r"\A\s*(?i:glyph\ttag\s+)?"
+        r"([\U00012000-\U0001254f\ue000-\uf8ffxX] *\t *[^\s\U00012000-\U0001254f]+\s*(\n\s*|\Z)){2}",
     ),
     "leiden": Format("leiden", (), r"\A\s*<(S=\.|D=\.|=\s)|<:[^|]*\|(reg|corr|subst)\|"),
     "betacode": Format("betacode"),
