@@ -83,8 +83,10 @@ def register(app: typer.Typer) -> None:
 
         keyword = inspect.Parameter.KEYWORD_ONLY
         command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-            inspect.Parameter(key, keyword, annotation=_PARAMETERS[key][0], default=_PARAMETERS[key][1])
-            for key in (*_SHARED, *own)
+            [
+                inspect.Parameter(key, keyword, annotation=_PARAMETERS[key][0], default=_PARAMETERS[key][1])
+                for key in (*_SHARED, *own)
+            ]
         )
         summary = "Write a text in another format." if name == "convert" else getattr(api, name).__doc__
         app.command(name, help=summary.splitlines()[0])(command)

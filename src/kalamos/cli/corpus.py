@@ -107,7 +107,7 @@ def texts(
         raise KalamosError("give one of --corrections, --export, and --remove with the texts' names")
     check_output(output, [corpus])
     with Messages() as messages, Store(corpus) as store:
-        log = [entry for name in names or [None] for entry in store.corrections(name)]
+        log = [entry for name in names for entry in store.corrections(name)] if names else store.corrections()
         if remove:
             if log and not force:
                 raise KalamosError(f"'{log[0].text}' has corrections; add --force to remove them with it")

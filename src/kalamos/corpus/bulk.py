@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from kalamos import formats
-from kalamos.corpus.journal import Journal
+from kalamos.corpus import journal
 from kalamos.corpus.runs import Run
 from kalamos.document import Document
 from kalamos.errors import KalamosError
@@ -46,7 +46,7 @@ class FolderRun:
         self._run = msgspec.structs.replace(run, options=run.options.replace(report=self._report))
         self._default_format = run.work.default_format()
         self._check()
-        self._journal = Journal(folder)
+        self._journal = journal.Journal(folder)
         self._items: dict[str, _Item] = {}
         self._plan()
         self.pending = sum(not item.is_done for item in self._items.values())
@@ -80,8 +80,12 @@ class FolderRun:
             raise KalamosError("an output folder needs files as its input; name an output file")
         if self._folder.is_file():
             raise KalamosError("this is a file, not a folder", str(self._folder))
-        if self._folder.resolve() in self._paths:
+        folder = self._folder.resolve()
+        if folder in self._paths:
             raise KalamosError("the output is an input; name another folder", str(self._folder))
+        is_ours = (folder / journal.FILE).is_file() or not any(folder.glob("[!.]*"))
+        if not is_ours and any(folder.is_relative_to(path) for path in self._paths):
+            raise KalamosError("the output is inside an input, and holds other files", str(self._folder))
 
     def _report(self, fault: KalamosError) -> None:
         if item := self._items.get(fault.file or ""):
@@ -130,15 +134,10 @@ class FolderRun:
         work = self._run.work
         models = [*shipped_models(), *([open_model(work.model)] if work.model else [])]
         lexicon = self._run.options.lexicon
+        # The options have their defaults filled in, so the command line and Python resume each other's runs.
+        settings = [value for value in msgspec.structs.astuple(self._run.options) if not callable(value)]
         described = (
-            (
-                version("kalamos"),
-                work.task,
-                work.engine,
-                work.to,
-                self._format,
-                sorted(work.settings.items()),
-            ),
+            (version("kalamos"), work.task, work.engine, work.to, self._format, settings),
             [model.manifest.files for model in models],
             (work.model and models[-1].name, lexicon.read_bytes() if lexicon and lexicon.is_file() else None),
         )

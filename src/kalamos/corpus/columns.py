@@ -113,7 +113,7 @@ class Columns:
                 if index + 1 < len(words) and words[index + 1].token == word.token:
                     written = token.text
                 if signs := token.signs and w.signs_of(document, token):
-                    text = w.joined(map(w.shown_sign, signs)) + " "
+                    text = w.joined(map(w.shown_sign, signs)) + " " * (signs[-1].after not in ("-", "."))
                     form = written = word_form(signs)
                     guessed |= any(sign.guesses and "reading" in sign.guesses for sign in signs)
                 for preposition in before[index]:

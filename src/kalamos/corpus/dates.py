@@ -6,6 +6,7 @@ _ISO = re.compile(r"(-?\d{4})-\d\d(?:-\d\d)?(?!\d)")
 _YEAR = re.compile(r"(?:(?<![\w.])-)?\d+")
 _ERA = re.compile(r"\b(B\.?C|A\.?D|CE\b)", re.IGNORECASE)
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th)\b|\bcent|\d\s*c\.", re.IGNORECASE)
+_REGNAL = re.compile(r"\.\d+\.\d|\byear\b", re.IGNORECASE)  # CDLI's `Šulgi.45.03.00`
 _CENTURY = re.compile(r"(\d+)\w\w c\. (BC|AD)")
 _DAY_AND_MONTH = re.compile(r"\d+\.?\s+(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*", re.IGNORECASE)
 
@@ -42,6 +43,8 @@ _PERIODS = {
 
 def century_of(date: str) -> str | None:
     """The century of the middle of a date such as `AD 616-619`, `250 BC`, `-13 to -12` or `2nd c. AD`."""
+    if _REGNAL.search(date):
+        return None
     date = _DAY_AND_MONTH.sub("", _ISO.sub(r"\1", date))
     eras = [(era.start(), era[0][0].upper()) for era in _ERA.finditer(date)]
     years = []

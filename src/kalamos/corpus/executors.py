@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing import get_context, parent_process
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from kalamos.errors import KalamosError
 
@@ -54,7 +54,7 @@ def cluster_workers(address: str) -> Iterator[Workers]:
             '--scheduler needs dask: in the kalamos folder, run `pip install ".[cluster]"`'
         ) from None
     try:
-        client = Client(address, timeout=_CLUSTER_WAIT_SECONDS, set_as_default=False)
+        client: Any = Client(address, timeout=_CLUSTER_WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise KalamosError(f"no dask scheduler answers there: {error}", address) from None
     with client:

@@ -1,6 +1,7 @@
 """A glossary and an index of names, with the forms of each lemma and where they stand."""
 
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -97,12 +98,11 @@ def glossary(
 
 def _lemmatised(documents: Iterable[Document], model: Model | None, options: Options) -> Iterator[Document]:
     """A text with no lemmas at all is tagged first."""
-    pipeline = Pipeline("tag", model, None, options)
     for batch in batched(documents):
-        bare = filter(_needs_lemmas, batch)
         # A language with no model is counted as left out; one that is unknown is a fault.
-        for _ in pipeline.pipe(d for d in bare if model or d.language in (None, *shipped_languages("tag"))):
-            pass
+        languages = (None, *shipped_languages("tag"))
+        if bare := [d for d in batch if _needs_lemmas(d) and (model or d.language in languages)]:
+            deque(Pipeline("tag", model, None, options).pipe(bare), maxlen=0)
         yield from batch
 
 

@@ -81,9 +81,8 @@ def parse(text: str, kind: str) -> p.Query:
         if depth + mark[0].count("!") * (mark[0][0] == "!") > _DEEPEST:
             raise QueryError(f"the query is nested past the limit of {_DEEPEST}", column=mark.start() + 1)
     parser = _parser(kind)
-    steps = parser.parse_interactive(text)
     try:
-        query: Any = steps.resume_parse()
+        query: Any = parser.parse(text)
     except (UnexpectedToken, UnexpectedCharacters) as error:
         at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
         start = len(text) if at_end else error.pos_in_stream or 0

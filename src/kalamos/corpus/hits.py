@@ -24,13 +24,13 @@ _AT_A_TIME = 2000  # hits
 
 
 class HitWord(Struct, omit_defaults=True):
+    node: str = ""  # its name in a tree pattern
     form: str = ""
     lemma: str = ""
     pos: str = ""
     tag: str = ""
     gloss: str = ""
     relation: str = ""
-    node: str = ""  # its name in a tree pattern
 
 
 class Hit(Struct):
@@ -142,7 +142,7 @@ def shown(index: Index, block: Block, found: Matches, context: int) -> Iterator[
             text(stop, stops[number]),
             bool((flags[listed] & columns.RESTORED).any()),
             [name for bit, name in enumerate(columns.GUESSABLE) if bits >> bit & 1],
-            [HitWord(*words[r], node) for r, node in zip(rows, nodes, strict=True) if any(words.get(r, ()))],
+            [HitWord(node, *words[r]) for r, node in zip(rows, nodes, strict=True) if any(words.get(r, ()))],
             {name: column[number] for name, column in about.items() if column[number]},
             lines[number] - 1 if lines[number] else None,
             **{name: column[number] for name, column in places.items()},

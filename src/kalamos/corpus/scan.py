@@ -101,7 +101,7 @@ class Scan:
                 combine = np.logical_and if isinstance(test, p.All) else np.logical_or
                 return reduce(combine, (self.mask(block, layer, inner) for inner in tests))
             case p.Flagged(bits):
-                return np.not_equal(block[f"{layer}.flags"] & bits, 0)
+                return (block[f"{layer}.flags"] & bits).astype(bool)
         column = block[f"{layer}.{p.column_of(test.attribute)}"]
         table = self._table(layer, test)
         return np.equal(column, table) if isinstance(table, int) else table.take(column)

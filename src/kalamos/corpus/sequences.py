@@ -83,7 +83,7 @@ class _Matcher:
         if repeat.most is None and isinstance(repeat.item, p.One):
             # The least end within each run of passing rows. The offset keeps later runs from being least.
             runs = np.cumsum(np.append(True, ~self._mask(repeat.item).take(self._rows)), dtype=np.int64) << 32
-            return (np.minimum.accumulate((ends + runs)[::-1])[::-1] - runs).astype(np.int32)
+            return np.array(np.minimum.accumulate((ends + runs)[::-1])[::-1] - runs, np.int32)
         for _ in range(len(ends) if repeat.most is None else repeat.most - repeat.least):
             shorter = np.minimum(ends, self._ends(repeat.item, ends))
             if np.array_equal(shorter, ends):

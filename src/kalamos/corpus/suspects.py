@@ -268,17 +268,16 @@ class _Constructions:
             usual, count = ranked[0]
             example = self._places[next(place for code, place in instances if code == usual)]
             tally = ", ".join(f"{values[code][1]} {number}×" for code, number in ranked)
-            about = (
-                values[usual][1],
-                "inconsistent",
-                count / len(instances),
-                f"{tally}; see {example[0]} {example[1]}",
-            )
-            found += [
-                (place, _suspect(self._places[place], *values[code], *about))
-                for code, place in instances
-                if code != usual
-            ]
+            evidence, share = f"{tally}; see {example[0]} {example[1]}", count / len(instances)
+            for code, place in instances:
+                if code != usual:
+                    where, (field, value) = self._places[place], values[code]
+                    found.append(
+                        (
+                            place,
+                            _suspect(where, field, value, values[usual][1], "inconsistent", share, evidence),
+                        )
+                    )
         return [
             suspect
             for _, suspect in sorted(found, key=lambda item: (-item[1].confidence, item[0], item[1].field))

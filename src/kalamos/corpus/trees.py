@@ -51,7 +51,7 @@ class _Joiner:
                 return
         rarest = min(masks, key=lambda name: np.count_nonzero(masks[name]))
         rows = np.flatnonzero(masks[rarest])
-        first = {rarest: rows[self._scan.in_scope(self._block, "words", rows)]}
+        first: Bindings = {rarest: rows[self._scan.in_scope(self._block, "words", rows)]}
         yield from self._extended(self._linked(first, clauses.links), masks, clauses.links)
 
     def without(self, bindings: Bindings, clauses: p.Clauses) -> Bindings:
@@ -124,7 +124,7 @@ class _Joiner:
                 return self._dominates(first, second)
             case "<" | "<<":
                 one, other = self._positions[first], self._positions[second]
-                return (one > 0) & (other == one + 1 if link.kind == "<" else other > one)  # type: ignore[no-any-return]
+                return (one > 0) & (other == one + 1 if link.kind == "<" else other > one)
         one, other = (self._scan.values(self._block, attribute) for attribute in link.attributes)
         one, other = one[first], other[second]
         return (one != 0) & (other != 0) & (np.equal(one, other) == (link.kind == "="))  # type: ignore[no-any-return]

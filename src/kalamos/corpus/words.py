@@ -17,7 +17,7 @@ from kalamos.writing.greek.forms import analysis_form, has_greek, plain_lemma, w
 from kalamos.writing.greek.sentences import is_greek, split_sentences
 from kalamos.writing.greek.tags import feats_of, is_agdt_tag, upos_of
 
-_BRACKETS = {"restored": "[]", "damaged": "⸢⸣", "omitted": "<>", "excised": "«»"}
+_BRACKETS = {"restored": ("[", "]"), "damaged": ("⸢", "⸣"), "omitted": ("<", ">"), "excised": ("<<", ">>")}
 _REOPENED = re.compile(r"\]([-. ]?)\[|⸣([-. ]?)⸢")
 _LETTERS_OR_BRACKET = re.compile(r"[][]|[^\W\d]+")
 _ADSCRIPT = re.compile("(?<=[ηω])ι$")

@@ -1,0 +1,139 @@
+"""Parses and indexes the Duke papyri, adds the ORACC texts, and times queries on the whole."""
+
+import argparse
+import lzma
+import re
+import statistics
+import tempfile
+import time
+from itertools import groupby, islice
+from pathlib import Path
+
+from measuring import KALAMOS, measure
+from tables import print_table
+
+import kalamos
+from kalamos.writing.greek.forms import has_greek
+
+PAGE = 20
+TREE = "pattern { V [pos=VERB]; V -[SBJ]-> S; V -[OBJ]-> O }"
+RARE_TREE = 'pattern { V [pos=VERB]; V -[SBJ]-> S; V -[OBJ]-> O; O [lemma="κροκόδειλος"]; S [Number=Dual] }'
+SEARCHES = {
+    "word, common": ("χαιρειν", None),
+    "word, rare": ("κροκοδειλος", None),
+    "phrase, common": ("ερρωσθαι σε ευχομαι", None),
+    "phrase of common words, rare": ("και του και του και", None),
+    "signs, common": ("a-na LUGAL", "signs"),
+    "signs with wildcards, rare": ("LUGAL ? LUGAL * KUR KUR KUR", "signs"),
+    "CQL": ('[lemma="γράφω"] []{0,3} [Case="Dat"]', None),
+    "tree of three nodes, common": (TREE, None),
+    "tree of three nodes, rare": (RARE_TREE, None),
+}
+
+
+def write_papyri(data, folder, every):
+    """A text file for each papyrus with any Greek, a sentence to a line. Returns the number of tokens."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tokens = 0
+    with lzma.open(data / "greek/unlabelled/duke-papyri.tsv.xz", "rt", encoding="utf-8") as rows:
+        papyri = groupby((row.split("\t") for row in islice(rows, 1, None)), lambda row: row[1])
+        for number, (name, own) in enumerate(papyri):
+            lines = [row[2] for row in own]
+            if number % every == 0 and has_greek("".join(lines)):
+                tokens += sum(len(line.split()) for line in lines)
+                text = re.sub(r"\|[^| \n]*\|", "", re.sub(r"(\|gap[^| \n]*\|)+", "[...]", "\n".join(lines)))
+                path = folder / str(number // 1000) / f"{re.sub(r'[^A-Za-z0-9.]', '_', name)}-{number}.txt"
+                path.parent.mkdir(exist_ok=True)
+                path.write_text(f"{text}\n", encoding="utf-8")
+    return tokens
+
+
+def milliseconds(work):
+    """The median of five runs, by the clock and on the processor."""
+    runs = []
+    for _ in range(5):
+        began = time.perf_counter(), time.process_time()
+        work()
+        runs.append((time.perf_counter() - began[0], time.process_time() - began[1]))
+    return [1000 * statistics.median(column) for column in zip(*runs, strict=True)]
+
+
+def time_runs(data, work, options):
+    tokens = write_papyri(data, work / "papyri", options.every)
+    model = ["--model", options.model] if options.model else []
+    corpus = ["--corpus", work / "corpus.db"]
+    commands = {
+        "parse": [
+            "parse",
+            work / "papyri",
+            "-o",
+            work / "parsed",
+            "--lang",
+            "grc",
+            "--jobs",
+            options.jobs,
+            *model,
+        ],
+        "index": ["index", work / "parsed", *corpus],
+    }
+    rows = []
+    for name, command in commands.items():
+        run = measure(*KALAMOS, *command)
+        rows.append(
+            [name, f"{tokens:,}", run.seconds, run.processor, round(tokens / run.processor), run.megabytes]
+        )
+        print(rows[-1], flush=True)
+    print_table(
+        "Runs", ["", "tokens", "seconds", "processor s", "tokens a processor second", "peak MB"], rows
+    )
+    print(f"\nThe corpus file takes {(work / 'corpus.db').stat().st_size / 1e6:,.0f} MB.")
+    with kalamos.open_corpus(work / "corpus.db") as opened:
+        opened.index(data / "akkadian/oracc/train")
+
+
+def time_queries(path):
+    with kalamos.open_corpus(path) as corpus:
+        rows = [
+            [
+                name,
+                f"{corpus.count(query, kind=kind)[0].hits:,}",
+                *milliseconds(lambda query=query, kind=kind: corpus.search(query, kind, limit=PAGE)),
+                *milliseconds(lambda query=query, kind=kind: corpus.count(query, kind=kind)),
+            ]
+            for name, (query, kind) in SEARCHES.items()
+        ]
+        print_table("Queries", ["", "hits", "page, ms", "processor", "count all, ms", "processor"], rows)
+        others = {
+            "parallels, Greek": lambda: corpus.parallels("ἐρρῶσθαί σε εὔχ[ομαι ...] χρόνοις"),
+            "parallels, cuneiform": lambda: corpus.parallels("a-na LUGAL be-li₂-ia [x x] lu-u DI-mu"),
+            "collocations, window": lambda: corpus.collocations("γράφω"),
+            "collocations, dependency": lambda: corpus.collocations("γράφω", None),
+        }
+        print_table(
+            "Statistics", ["", "ms", "processor"], [[name, *milliseconds(f)] for name, f in others.items()]
+        )
+    cold = measure(*KALAMOS, "search", "χαιρειν", "--corpus", path, "--limit", PAGE, repeats=3)
+    print(
+        f"\n`kalamos search` from a cold start: {cold.seconds:.2f} s ({cold.processor:.2f} on the processor)."
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--model", help="in place of the shipped parser")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth papyrus")
+    parser.add_argument(
+        "--keep", type=Path, help="work in this folder; if it has a corpus, only time queries"
+    )
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        work = options.keep or Path(temporary)
+        if not (work / "corpus.db").exists():
+            time_runs(options.data, work, options)
+        time_queries(work / "corpus.db")
+
+
+if __name__ == "__main__":
+    main()
