@@ -98,7 +98,7 @@ SENTENCE_PARTICLES = frozenset(
     {"ἄν", "ἄρα", "ἆρα", "ἀλλά", "γάρ", "γοῦν", "δέ", "δή", "μέν", "μέντοι", "οὖν", "τε", "τοι", "τοίνυν"}
 )
 
-_RELATIONS = {
+RELATIONS = {
     "PRED": "main verb",
     "SBJ": "subject",
     "OBJ": "object or complement",
@@ -166,6 +166,11 @@ def tag_of(upos: str, feats: Mapping[str, str]) -> str:
     return tag
 
 
+def tag_letters() -> list[dict[str, str]]:
+    """For each of the nine places, its letters in plain words."""
+    return [{letter: words for letter, (words, _) in place.items()} for place in (_PARTS_OF_SPEECH, *_PLACES)]
+
+
 def describe_tag(tag: str) -> str:
     """`v3saia---` is "verb, 3rd person singular aorist indicative active"."""
     name = _PARTS_OF_SPEECH[tag[0]][0] if tag[:1] in _PARTS_OF_SPEECH else ""
@@ -175,6 +180,6 @@ def describe_tag(tag: str) -> str:
 def describe_relation(relation: str) -> str:
     """`OBJ_CO` is "object or complement, coordinated". An unknown label comes back as it is."""
     base, *suffixes = relation.split("_")
-    if base not in _RELATIONS:
+    if base not in RELATIONS:
         return relation
-    return ", ".join([_RELATIONS[base], *(_MEMBERSHIPS[s] for s in suffixes if s in _MEMBERSHIPS)])
+    return ", ".join([RELATIONS[base], *(_MEMBERSHIPS[s] for s in suffixes if s in _MEMBERSHIPS)])

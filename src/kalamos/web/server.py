@@ -1,0 +1,63 @@
+"""Listens, and opens the browser."""
+
+import re
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+import platformdirs
+import uvicorn
+
+from kalamos.errors import KalamosError
+from kalamos.models import open_model
+from kalamos.web.app import create_app
+from kalamos.web.guards import LOOPBACK
+from kalamos.workbench.desk import Desk
+
+_TOKEN = re.compile(r"[A-Za-z0-9_-]{16,}")
+
+
+def serve(
+    corpus: Path | None,
+    host: str,
+    port: int,
+    token: str | None,
+    models: Sequence[str],
+    open_browser: bool,
+    say: Callable[[str], None],
+) -> None:
+    check_exposure(host, token)
+    corpus = corpus or platformdirs.user_data_path("kalamos", appauthor=False) / "corpus.sqlite"
+    own = [open_model(model) for model in models]
+    with _listener(host, port) as listener, closing(Desk(corpus, own)) as desk:
+        name = f"[{host}]" if ":" in host else host
+        address = f"http://{name}:{listener.getsockname()[1]}/{f'?token={token}' if token else ''}"
+        config = uvicorn.Config(create_app(desk, token), log_level="warning", timeout_keep_alive=60)
+        say(f"The workbench is at {address}\nYour work is saved in {desk.path}\nPress Ctrl+C to stop.")
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def check_exposure(host: str, token: str | None) -> None:
+    if token is not None and not _TOKEN.fullmatch(token):
+        raise KalamosError("a token is at least 16 letters, digits, hyphens or underscores")
+    if host not in LOOPBACK and not token:
+        raise KalamosError(f"other computers could reach {host or 'this'}; give a secret with --token")
+
+
+def _listener(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (while")[0]
+        raise KalamosError(f"cannot listen at {host}:{port}: {cause}; choose another with --port") from None
+    # Connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

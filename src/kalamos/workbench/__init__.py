@@ -1,0 +1,1 @@
+"""What the workbench does, apart from HTTP: views of a text, edits, comparison and retraining."""

@@ -1,0 +1,70 @@
+"""Runs a model on a few lines or sentences of a text, which is quick however long the text is."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import msgspec
+
+from kalamos.document import Annotated, Document, Line, Sentence
+from kalamos.options import Options
+from kalamos.workbench.shelf import Shelf
+
+T = TypeVar("T")
+
+# The neighbours on each side that a model sees.
+_LINES, _SENTENCES = 3, 1
+SIGN_TASKS = ("transliterate", "restore", "segment")
+
+
+def copied(value: T, kind: type[T]) -> T:
+    return msgspec.msgpack.decode(msgspec.msgpack.encode(value), type=kind)
+
+
+def excerpt(document: Document, task: str, unit: int) -> tuple[Document, int]:
+    """A copy of a line or sentence among its neighbours, and its place in that copy."""
+    part = Document(document.id, document.language, meta=dict(document.meta))
+    if task in SIGN_TASKS:
+        start = max(unit - _LINES, 0)
+        part.lines = copied(document.lines[start : unit + _LINES + 1], list[Line])
+    else:
+        reach = 0 if task == "parse" else _SENTENCES
+        start = max(unit - reach, 0)
+        part.sentences = copied(document.sentences[start : unit + reach + 1], list[Sentence])
+        # Tokens point into the lines. Without their signs, no task takes the other lines for its own.
+        part.lines = [Line(language=line.language, label=line.label) for line in document.lines]
+    return part, unit - start
+
+
+def word_task(document: Document, shelf: Shelf) -> str:
+    return "parse" if shelf.serving("parse", document.language) else "tag"
+
+
+def items_of(document: Document, task: str) -> Iterator[Annotated]:
+    """The signs, tokens or words that a task decides about."""
+    if task in SIGN_TASKS:
+        return (sign for line in document.lines for sign in line.signs or ())
+    return (item for s in document.sentences for item in _held(s, task))
+
+
+def _held(sentence: Sentence, task: str) -> Sequence[Annotated]:
+    return sentence.tokens if task == "normalize" else sentence.words
+
+
+def run_on(part: Document, whole: Document, task: str, shelf: Shelf, options: Options) -> bool:
+    """Use the model that read the whole text. Says whether there is one."""
+    model = shelf.author(task, whole.language, items_of(whole, task))
+    if model is None or (task == "parse" and model.manifest.scheme != whole.meta.get("scheme", "agdt")):
+        return False
+    shelf.run(task, model, part, options)
+    return True
+
+
+def reread(document: Document, task: str, unit: int, shelf: Shelf, options: Options) -> None:
+    """Guess anew, in one line or sentence, all that no person has decided."""
+    part, place = excerpt(document, task, unit)
+    if not run_on(part, document, task, shelf, options):
+        return
+    if task in SIGN_TASKS:
+        document.lines[unit] = part.lines[place]
+    else:
+        document.sentences[unit] = part.sentences[place]

@@ -1,0 +1,204 @@
+"""Trains a model on a person's corrections, in a process of its own, and scores it on some held aside."""
+
+import multiprocessing
+import shutil
+import threading
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from itertools import count
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import Literal
+
+from kalamos import api
+from kalamos.corpus.store import Store
+from kalamos.document import Annotated, Document, Line, Sentence, Sign
+from kalamos.errors import KalamosError
+from kalamos.models import Model
+from kalamos.workbench.passages import SIGN_TASKS
+from kalamos.workbench.shelf import Shelf
+
+FEWEST_PASSAGES = 8
+_HELD_ONE_IN = 4
+# For each task, the fields that teach it, and the figures that hold when only some of them are given.
+_FIELDS = {
+    "transliterate": ("reading",),
+    "tag": ("lemma", "pos", "tag"),
+    "parse": ("head", "relation", "lemma", "tag"),
+    "normalize": ("normal",),
+}
+_FIGURES = {
+    "transliterate": ("reading_accuracy",),
+    "tag": ("lemma", "pos"),
+    "parse": ("las", "uas", "lemma", "tag"),
+    "normalize": ("word_accuracy",),
+}
+_QUIET = {"notify": lambda message: None}
+
+
+@dataclass
+class Lesson:
+    """What there is to learn for a task in a language: so many different lines or sentences."""
+
+    task: str
+    language: str
+    passages: int
+
+
+@dataclass
+class Progress:
+    state: Literal["idle", "running", "done", "cancelled", "failed"] = "idle"
+    phase: str = ""
+    done: float = 0.0
+    base: str = ""
+    model: str = ""
+    trained_on: int = 0
+    held_aside: int = 0
+    before: dict[str, float] = field(default_factory=dict)
+    after: dict[str, float] = field(default_factory=dict)
+    error: str = ""
+
+
+def is_available() -> bool:
+    return find_spec("torch") is not None
+
+
+def lessons(store: Store, shelf: Shelf) -> list[Lesson]:
+    documents = _corrected(store)
+    found = []
+    for language in sorted({document.language for document in documents if document.language}):
+        tasks = [task for task in _FIELDS if shelf.serving(task, language)]
+        for task in tasks:
+            wordings = {wording for wording, _ in _passages(documents, task, language)}
+            if wordings and not (task == "tag" and "parse" in tasks):
+                found.append(Lesson(task, language, len(wordings)))
+    return found
+
+
+def held_apart(store: Store, task: str, language: str) -> tuple[list[Document], list[Document]]:
+    """Passages to train on, and to score on. Each wording counts once, so that none is on both sides."""
+    passages = dict(_passages(_corrected(store), task, language))
+    if len(passages) < FEWEST_PASSAGES:
+        raise KalamosError(
+            f"training needs corrections in {FEWEST_PASSAGES} different lines or sentences, "
+            f"and there are {len(passages)}"
+        )
+    ordered = [passages[key] for key in sorted(passages, key=lambda key: zlib.crc32(key.encode()))]
+    held = len(ordered) // _HELD_ONE_IN
+    return ordered[held:], ordered[:held]
+
+
+def _corrected(store: Store) -> list[Document]:
+    return [store.get(text.name).document for text in store.texts() if text.corrections]
+
+
+def _passages(documents: Sequence[Document], task: str, language: str) -> Iterator[tuple[str, Document]]:
+    def teaches(items: Sequence[Annotated]) -> bool:
+        return any(item.is_given(name) for item in items for name in _FIELDS[task])
+
+    for document in (document for document in documents if document.language == language):
+        for line in document.lines if task in SIGN_TASKS else ():
+            if teaches(signs := [sign for sign in line.signs or () if isinstance(sign, Sign)]):
+                yield "".join(sign.glyph for sign in signs), _alone(document, line)
+        for sentence in () if task in SIGN_TASKS else document.sentences:
+            if teaches(sentence.tokens if task == "normalize" else sentence.words):
+                yield " ".join(token.text for token in sentence.tokens), _alone(document, sentence)
+
+
+def _alone(document: Document, unit: Line | Sentence) -> Document:
+    alone = Document(document.id, document.language, meta=document.meta)
+    if isinstance(unit, Line):
+        alone.lines = [unit]
+    else:
+        for token in unit.tokens:
+            token.line = token.signs = None
+        alone.sentences = [unit]
+    return alone
+
+
+class Trainer:
+    """One training at a time."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.progress = Progress()
+        self._shelf = shelf
+        self._lock = threading.Lock()
+        self._running: tuple[BaseProcess, threading.Thread] | None = None
+
+    def start(self, store: Store, task: str, language: str) -> None:
+        if task not in _FIELDS:
+            raise KalamosError(f"the workbench trains {', '.join(_FIELDS)}; not '{task}'")
+        base = self._shelf.choose(task, language)
+        data, held = held_apart(store, task, language)
+        with self._lock:
+            if self.progress.state == "running":
+                raise KalamosError("a training is running already")
+            names = (f"my-{task}-{language}-{number}" for number in count(1))
+            output = next(path for name in names if not (path := self._shelf.folder / name).exists())
+            self.progress = Progress("running", "starting", 0, base.name, output.name, len(data), len(held))
+            context = multiprocessing.get_context("spawn")
+            receiver, sender = context.Pipe(duplex=False)
+            process = context.Process(
+                target=_train, args=(sender, task, base.folder, output, data, held), daemon=True
+            )
+            process.start()
+            sender.close()
+            follower = threading.Thread(target=self._follow, args=(receiver, process, output), daemon=True)
+            follower.start()
+            self._running = process, follower
+
+    def cancel(self) -> None:
+        with self._lock:
+            if self._running and self.progress.state == "running":
+                process, follower = self._running
+                self.progress = replace(self.progress, state="cancelled")
+                process.terminate()
+                follower.join()
+
+    def _follow(self, receiver: Connection, process: BaseProcess, output: Path) -> None:
+        with receiver:
+            try:
+                while True:
+                    news = receiver.recv()
+                    for name, value in news.items():
+                        setattr(self.progress, name, value)
+            except EOFError:
+                process.join()
+        if self.progress.after and self.progress.state == "running":
+            self._shelf.add(Model(output))
+            self.progress.state = "done"
+            return
+        for folder in (output, output.with_name(f"{output.name}.checkpoint")):
+            shutil.rmtree(folder, ignore_errors=True)
+        if self.progress.state == "running":
+            self.progress.error = (
+                self.progress.error or "the training stopped; the server's terminal says why"
+            )
+            self.progress.state = "failed"
+
+
+def _train(
+    sender: Connection, task: str, base: Path, output: Path, data: list[Document], held: list[Document]
+) -> None:
+    """If the server is gone, the next report fails, and that ends the training."""
+
+    def scores(model: Path) -> dict[str, float]:
+        [found] = api.evaluate(task, held, [model], **_QUIET)
+        return {name: found[name] for name in _FIGURES[task]}
+
+    try:
+        sender.send({"before": scores(base)})
+        api.train(
+            task,
+            data,
+            output,
+            base=base,
+            progress=lambda phase, done: sender.send({"phase": phase, "done": done}),
+            **_QUIET,
+        )
+        sender.send({"after": scores(output)})
+    except KalamosError as error:
+        sender.send({"error": str(error)})

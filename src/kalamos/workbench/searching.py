@@ -1,0 +1,87 @@
+"""A page of a concordance, with counts."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from kalamos.corpus import reports
+from kalamos.corpus.corpus import Corpus
+from kalamos.corpus.hits import Hit
+from kalamos.corpus.queries import Kind
+from kalamos.document.edits import Place
+from kalamos.errors import KalamosError
+
+PAGE = 50
+MOST_EXPORTED = 100_000
+FILTERS = ("period", "genre", "place", "project")
+_MOST_COUNTS = 40
+
+
+@dataclass
+class Question:
+    query: str
+    kind: Kind | None = None  # by default, what the query looks like
+    preserved: bool = False  # leave out editors' restorations
+    confirmed: bool = False  # leave out models' guesses
+    period: str | None = None
+    genre: str | None = None
+    place: str | None = None
+    project: str | None = None
+
+    @property
+    def scope(self) -> dict[str, Any]:
+        where = {name: value for name in FILTERS if (value := getattr(self, name))}
+        return {"where": where, "preserved": self.preserved, "confirmed": self.confirmed}
+
+
+@dataclass
+class Found:
+    text: str
+    passage: str
+    left: str
+    match: str
+    right: str
+    restored: bool
+    guessed: list[str]  # the fields that are a model's
+    place: Place
+
+
+@dataclass
+class Tally:
+    value: str
+    hits: int
+    per_million: float | None
+
+
+@dataclass
+class Results:
+    total: int
+    hits: list[Found]
+    counts: list[Tally]  # the first few
+
+
+def search(corpus: Corpus, question: Question, by: str, offset: int) -> Results:
+    query, kind = question.query, question.kind
+    hits = corpus.search(query, kind, limit=PAGE, offset=offset, context=6, **question.scope)
+    counts = corpus.count(query, by, kind, **question.scope)
+    return Results(
+        sum(count.hits for count in counts),
+        [Found(h.text, h.passage, h.left, h.match, h.right, h.restored, h.machine, _place(h)) for h in hits],
+        [Tally(count.values[0], count.hits, count.per_million) for count in counts[:_MOST_COUNTS]],
+    )
+
+
+def spreadsheet(corpus: Corpus, question: Question) -> bytes:
+    hits = corpus.search(question.query, question.kind, limit=MOST_EXPORTED + 1, **question.scope)
+    if len(hits) > MOST_EXPORTED:
+        raise KalamosError(f"there are over {MOST_EXPORTED:,} hits; `kalamos search` writes any number")
+    return b"".join(reports.encode(reports.of_hits(hits), "xlsx"))
+
+
+def filter_values(corpus: Corpus) -> dict[str, list[str]]:
+    return {name: values for name in FILTERS if (values := corpus.values(name))}
+
+
+def _place(hit: Hit) -> Place:
+    if hit.sign is not None:
+        return Place("sign", hit.line or 0, hit.sign)
+    return Place("word", hit.sentence or 0, hit.word or 0)

@@ -1,0 +1,124 @@
+"""Finds the places in a text where a correction may be wanted again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from kalamos.document import Document, Gap, Sign, Token, Word
+from kalamos.document.edits import Place, item_at
+from kalamos.tasks.transliterate.stream import Tag
+from kalamos.workbench.edits import Action, Edit
+from kalamos.workbench.views import grammar_of
+from kalamos.writing.cuneiform.render import plain_form, render_signs
+from kalamos.writing.greek.forms import analysis_form
+
+MOST = 200
+_CONTEXT = 5
+_WORD_FIELDS: tuple[Action, ...] = ("lemma", "gloss", "pos", "tag")
+
+
+@dataclass
+class Similar:
+    """A place where a model, never a person, has given the same sign or word another value."""
+
+    label: str
+    left: str
+    match: str
+    right: str
+    now: str
+    then: str
+    alike: bool  # a neighbour is the same too, or the value seldom depends on neighbours
+    edits: list[Edit]
+
+
+def similar_places(document: Document, place: Place) -> list[Similar]:
+    item = item_at(document, place)
+    if isinstance(item, Gap):
+        return []
+    if isinstance(item, Sign):
+        found = _signs(document, place, item)
+    else:
+        found = _words(document, place, item) if isinstance(item, Word) else _tokens(document, item)
+    return sorted(found, key=lambda similar: not similar.alike)[:MOST]
+
+
+def _signs(document: Document, place: Place, model: Sign) -> Iterator[Similar]:
+    if not (model.reading and model.is_given("reading")):
+        return
+    value = Tag(model.reading, model.role or "syllable", model.glyph).shown
+    own = _neighbours(_glyphs(document.lines[place.unit].signs or []), place.index)
+    for number, line in enumerate(document.lines):
+        signs = line.signs or []
+        for index, sign in enumerate(signs):
+            is_same = isinstance(sign, Sign) and sign.glyph == model.glyph
+            if is_same and sign.guess("reading") and plain_form(sign) != plain_form(model):
+                yield Similar(
+                    line.label or str(number + 1),
+                    _plain(signs[max(index - _CONTEXT, 0) : index])
+                    + (signs[index - 1].after or "") * bool(index),
+                    plain_form(sign),
+                    (sign.after or "") + _plain(signs[index + 1 : index + 1 + _CONTEXT]),
+                    plain_form(sign),
+                    value,
+                    bool(own & _neighbours(_glyphs(signs), index)),
+                    [Edit("reading", Place("sign", number, index), value)],
+                )
+
+
+def _words(document: Document, place: Place, model: Word) -> Iterator[Similar]:
+    given = {name: getattr(model, name) for name in _WORD_FIELDS if model.is_given(name)}
+    key = analysis_form if document.language == "grc" else str
+    form = key(model.form)
+    own = _neighbours([word.form for word in document.sentences[place.unit].words], place.index)
+    for unit, sentence in enumerate(document.sentences):
+        forms = [word.form for word in sentence.words]
+        for index, word in enumerate(sentence.words):
+            if word.token is None or key(word.form) != form:
+                continue
+            changed = {n: value for n, value in given.items() if getattr(word, n) != value}
+            if changed and not any(map(word.is_given, changed)):
+                here = Place("word", unit, index)
+                fitting = (a.key for a in word.analyses or () if (a.lemma, a.tag) == (model.lemma, model.tag))
+                edits = [Edit("analysis", here, found) for found in fitting][:1]
+                yield Similar(
+                    sentence.id or str(unit + 1),
+                    *_in_context(forms, index),
+                    _shown({name: getattr(word, name) for name in changed}),
+                    _shown(changed),
+                    "tag" not in changed or bool(own & _neighbours(forms, index)),
+                    edits or [Edit(name, here, value) for name, value in changed.items()],
+                )
+
+
+def _tokens(document: Document, model: Token) -> Iterator[Similar]:
+    if not (model.normal and model.is_given("normal")):
+        return
+    for unit, sentence in enumerate(document.sentences):
+        texts = [token.text for token in sentence.tokens]
+        for index, token in enumerate(sentence.tokens):
+            if token.text == model.text and token.normal != model.normal and not token.is_given("normal"):
+                edit = Edit("normal", Place("token", unit, index), model.normal)
+                now = token.text if token.normal is None else token.normal
+                yield Similar(str(unit + 1), *_in_context(texts, index), now, model.normal, True, [edit])
+
+
+def _glyphs(signs: Sequence[Sign | Gap]) -> list[str]:
+    return [sign.glyph if isinstance(sign, Sign) else "" for sign in signs]
+
+
+def _plain(signs: Sequence[Sign | Gap]) -> str:
+    return render_signs(signs, "oracc").rstrip("-. ")
+
+
+def _neighbours(keys: Sequence[str], index: int) -> set[tuple[int, str]]:
+    return {
+        (step, keys[index + step]) for step in (-1, 1) if 0 <= index + step < len(keys) and keys[index + step]
+    }
+
+
+def _in_context(words: Sequence[str], index: int) -> tuple[str, str, str]:
+    left, right = words[max(index - _CONTEXT, 0) : index], words[index + 1 : index + 1 + _CONTEXT]
+    return " ".join([*left, ""]), words[index], " ".join(["", *right])
+
+
+def _shown(values: dict[Action, str | None]) -> str:
+    return ", ".join(grammar_of(v) if name == "tag" else v for name, v in values.items() if v) or "nothing"
