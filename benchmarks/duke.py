@@ -61,28 +61,28 @@ def milliseconds(work):
 def time_runs(data, work, options):
     tokens = write_papyri(data, work / "papyri", options.every)
     model = ["--model", options.model] if options.model else []
-    corpus = ["--corpus", work / "corpus.db"]
-    commands = {
-        "parse": [
-            "parse",
-            work / "papyri",
-            "-o",
-            work / "parsed",
-            "--lang",
-            "grc",
-            "--jobs",
-            options.jobs,
-            *model,
-        ],
-        "index": ["index", work / "parsed", *corpus],
-    }
-    rows = []
-    for name, command in commands.items():
+
+    def row(tokens, *command):
         run = measure(*KALAMOS, *command)
-        rows.append(
-            [name, f"{tokens:,}", run.seconds, run.processor, round(tokens / run.processor), run.megabytes]
-        )
-        print(rows[-1], flush=True)
+        return [
+            command[0],
+            f"{tokens:,}",
+            run.seconds,
+            run.processor,
+            round(tokens / run.processor),
+            run.megabytes,
+        ]
+
+    parsed = work / "parsed"
+    rows = [row(tokens, "parse", work / "papyri", "-o", parsed / "0", "--jobs", options.jobs, *model)]
+    print(rows[0], flush=True)
+    for path in list(parsed.rglob("*.conllu")):
+        for copy in range(1, options.copies):
+            text = path.read_text(encoding="utf-8").replace("# newdoc id = ", f"# newdoc id = {copy}-")
+            target = parsed / str(copy) / path.relative_to(parsed / "0")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_text(text, encoding="utf-8")
+    rows.append(row(tokens * options.copies, "index", parsed, "--corpus", work / "corpus.db"))
     print_table(
         "Runs", ["", "tokens", "seconds", "processor s", "tokens a processor second", "peak MB"], rows
     )
@@ -127,6 +127,7 @@ def main():
     parser.add_argument(
         "--keep", type=Path, help="work in this folder; if it has a corpus, only time queries"
     )
+    parser.add_argument("--copies", type=int, default=1, metavar="N", help="index each papyrus N times")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         work = options.keep or Path(temporary)

@@ -11,6 +11,7 @@ from kalamos import Guess, KalamosError, Sentence, Sign, Word, formats
 from kalamos.corpus.database import VERSION
 from kalamos.corpus.store import StaleRevisionError, Store, UnknownTextError
 from kalamos.document import Document, Line
+from kalamos.writing.cuneiform.tokens import tokenise
 from kalamos.writing.greek.sentences import split_sentences
 
 LETTER = "Ἀπίων τῷ πατρὶ χαίρειν.\nἔρρωσο.\nγράψον μοι.\nἔρρωσο.\n"
@@ -199,6 +200,23 @@ def test_a_chosen_reading_survives_a_new_reading_of_the_glyphs(store):
     store.correct("tablet", stored.document, stored.revision)
     signs = store.put(read("new", "A", "na", "LUGAL")).document.lines[0].signs
     assert [(sign.reading, sign.is_given("reading")) for sign in signs[::2]] == [("A", False), ("šar₃", True)]
+
+
+def test_a_lemma_and_a_reading_survive_indexing_the_bare_edition_again(store, notices):
+    def edition(first_line):
+        return formats.parse_one(f"&P000001 = A\n{first_line}2. a-na LUGAL\n")
+
+    document = edition("")
+    tokenise(document)
+    stored = store.put(document)
+    stored.document.sentences[0].words[0].confirm("lemma", "ana")
+    stored.document.lines[0].signs[2].confirm("reading", "šar₃")
+    stored.document.lines[0].signs[2].role = "syllable"
+    store.correct("P000001", stored.document, stored.revision)
+    document = store.put(edition("1. um-ma\n")).document
+    assert [sentence.words[0].lemma for sentence in document.sentences] == [None, "ana"]
+    assert (document.lines[1].signs[2].reading, document.lines[1].signs[2].role) == ("šar₃", "syllable")
+    assert notices == []
 
 
 def foreign_database(path):

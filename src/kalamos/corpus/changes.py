@@ -18,9 +18,9 @@ from kalamos.trees.checks import tree_fault
 Unit = Line | Sentence
 Part = Literal["lines", "sentences"]
 
-# Fields that hold other parts, and fields that say where a part stands. Nobody decides these.
-_NESTED = frozenset(("guesses", "signs", "tokens", "words"))
-_POSITIONAL = frozenset(("span", "line", "number", "token"))
+# Nobody decides these: they hold other parts, go with the reading, or say where a part stands.
+_NESTED = frozenset(("guesses", "signs", "tokens", "words", "role"))
+_POSITIONAL = frozenset(("span", "line", "number", "token", "signs"))
 
 
 class Passage(Struct, omit_defaults=True):
@@ -180,7 +180,9 @@ def _carry_fields(old: Annotated, new: Annotated, item: Annotated) -> None:
     for field in _differing(old, new):
         is_decision = field not in _POSITIONAL and (old.is_given(field) or new.guess(field) is None)
         if is_decision or _state(item, field) == _state(old, field):
-            value, guess = _state(new, field)
+            value, guess = getattr(new, field), new.guess(field)
+            if field == "reading" and isinstance(new, Sign) and isinstance(item, Sign):
+                item.role = new.role
             if guess:
                 item.propose(field, value, guess)
             else:
@@ -220,7 +222,7 @@ def _contradicts(current: Sequence[Unit], change: Change) -> bool:
 
 def _decided(units: Sequence[Unit]) -> set[tuple[object, str, str]]:
     return {
-        (identity, field, repr(getattr(item, field)))
+        (identity, field, repr(_state(item, field)))
         for identity, item in _identified(units)
         for field in item.__struct_fields__
         if field not in _NESTED and field not in _POSITIONAL and item.is_given(field)
@@ -244,8 +246,9 @@ def _alike(some: Sequence[Unit], others: Sequence[Unit]) -> bool:
     return [key for key, _ in _identified(some)] == [key for key, _ in _identified(others)]
 
 
-def _state(item: Annotated, field: str) -> tuple[Any, Any]:
-    return getattr(item, field), item.guess(field)
+def _state(item: Annotated, field: str) -> tuple[object, ...]:
+    role = item.role if field == "reading" and isinstance(item, Sign) else None
+    return getattr(item, field), role, item.guess(field)
 
 
 def _differing(old: Annotated, new: Annotated) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 import re
 import sqlite3
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -152,6 +153,7 @@ def _read_catalogue(path: Path, options: Options) -> dict[str, dict[str, str]]:
     lines = [
         line for file in input_files([path], Options(encoding=options.encoding)) for line in file.lines()
     ]
+    lines = [unicodedata.normalize("NFC", line) for line in lines]
     delimiter = max("\t;,", key=lines[0].count) if lines else ","
     try:
         header, *rows = [row for row in csv.reader(lines, delimiter=delimiter) if any(row)] or [[]]

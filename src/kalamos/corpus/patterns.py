@@ -127,6 +127,18 @@ def column_of(attribute: str) -> str:
     return "features" if attribute[:1].isupper() else ATTRIBUTES.get(attribute, attribute)
 
 
+def longest(pattern: Pattern) -> int:
+    """The most rows that a match can have; with an open repeat, more than any block has."""
+    match pattern:
+        case Series(items):
+            return sum(map(longest, items))
+        case Choice(items):
+            return max(map(longest, items))
+        case Repeat(item, _, most):
+            return longest(item) * (1 << 31 if most is None else most)
+    return 1
+
+
 def can_be_empty(pattern: Pattern) -> bool:
     match pattern:
         case Series(items):

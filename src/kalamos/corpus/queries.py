@@ -92,7 +92,7 @@ def _word_pattern(text: str) -> Pattern:
     series = [Series(tuple(map(_word, filter(None, keys)))) for keys in readings if any(keys)]
     if not series:
         raise QueryError("expected a word", column=len(text) + 1)
-    return Choice(tuple(dict.fromkeys(series)))
+    return Choice(tuple(series)) if len(set(series)) > 1 else series[0]
 
 
 def _word(key: str) -> One:

@@ -166,7 +166,7 @@ class Scan:
             return [
                 code
                 for code, term in enumerate(self.vocabulary(layer, test.attribute))
-                for value in (term.split(",") if is_feature else (term,))
+                for value in (term, *(term.split(",") if is_feature else ()))
                 if value and wanted.fullmatch(fold(value), timeout=self.check_time())
             ]
         except regex.error as error:

@@ -44,22 +44,41 @@ class _Matcher:
 
     def matches(self) -> tuple[Numbers, Numbers]:
         query, block = self._query, self._block
-        self._rows = rows = np.flatnonzero(block[f"{query.layer}.flags"] & query.skipped == 0)
-        ends = self._ends(query.pattern, np.arange(len(rows) + 1, dtype=np.int32))[:-1]
-        starts = np.flatnonzero(ends != _NONE)
-        first, last = rows[starts], rows[ends[starts] - 1]
-        if not len(first):
-            return first, last
+        rows = np.flatnonzero(block[f"{query.layer}.flags"] & query.skipped == 0)
+        starts = self._possible_starts(rows)
+        if not len(starts):
+            return starts, starts
+        if (reach := p.longest(query.pattern)) * len(starts) < len(rows):
+            near = np.unique(starts[:, None] + np.arange(reach))
+            near = near[near < len(rows)]
+            rows, starts = rows[near], np.searchsorted(near, starts)
+        self._rows = rows
+        ends = self._ends(query.pattern, np.arange(len(rows) + 1, dtype=np.int32))[starts]
+        first, last = rows[starts[ends != _NONE]], rows[ends[ends != _NONE] - 1]
         # If the shortest match crosses a boundary, so does every other.
         stretch = block["words.group" if query.within_sentence else f"{query.layer}.part"]
         kept = (stretch[first] == stretch[last]) & self._scan.in_scope(block, query.layer, first)
         return first[kept], last[kept]
 
+    def _possible_starts(self, rows: Numbers) -> Numbers:
+        """The places that fit the pattern up to its first repeat or choice."""
+        pattern = self._query.pattern
+        items = pattern.items if isinstance(pattern, p.Series) else (pattern,)
+        if not isinstance(items[0], p.One):
+            return np.arange(len(rows))
+        starts = np.flatnonzero(self._mask(items[0]).take(rows))
+        for step, item in enumerate(items[1:], 1):
+            if not isinstance(item, p.One) or not len(starts):
+                break
+            starts = starts[starts + step < len(rows)]
+            starts = starts[self._mask(item)[rows[starts + step]]]
+        return starts
+
     def _mask(self, one: p.One) -> Mask:
-        if one not in self._masks:
+        if (mask := self._masks.get(one)) is None:
             passing = self._scan.mask if one.is_wildcard else self._scan.trusted
-            self._masks[one] = passing(self._block, self._query.layer, one.test)
-        return self._masks[one]
+            mask = self._masks[one] = passing(self._block, self._query.layer, one.test)
+        return mask
 
     def _ends(self, pattern: p.Pattern, ends: Numbers) -> Numbers:
         self._scan.check_time()

@@ -16,6 +16,7 @@ from kalamos.corpus.database import Database
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.options import Options
+from kalamos.writing.cuneiform.tokens import is_divided, tokenise
 
 # Texts are searched in blocks of about this many words and signs.
 BLOCK_SIZE = 40_000
@@ -227,6 +228,9 @@ class Store:
         current = changes_between(uncorrected, body_of(connection, row.number))
         detached = [correction.changes for correction in log if correction.state == "detached"]
         _forget(connection, row, "detached")
+        is_of_words = any(change.part == "sentences" for correction in log for change in correction.changes)
+        if is_of_words and all(is_divided(line.signs or ()) for line in document.lines):
+            tokenise(document)  # a corrected lemma needs its word
         for changes in (*detached, [change for change in current if change.is_decision]):
             for change, outcome in zip(changes, apply(document, changes), strict=True):
                 if outcome is Outcome.LOST:

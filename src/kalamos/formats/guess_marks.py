@@ -63,6 +63,9 @@ def read_marks(
 
 def _candidates(mark: str, rename: Rename) -> tuple[Candidate, ...]:
     try:
+        if "," not in mark:  # nearly all marks, and a parsed corpus has several for each word
+            value, probability = mark.split(":")
+            return (Candidate(rename(value), float(probability)),)
         pairs = [part.split(":") for part in mark.split(",")]
         return tuple(Candidate(rename(value), float(probability)) for value, probability in pairs)
     except ValueError:
