@@ -27,7 +27,7 @@ _OrCorpus = Annotated[Path | None, Option("--corpus", metavar="FILE", help="Use 
 
 def register(app: typer.Typer) -> None:
     for command in (index, texts, glossary, suspects):
-        app.command(rich_help_panel="Corpora")(command)
+        app.command(command.__name__, rich_help_panel="Corpora")(command)
 
 
 class Destination:

@@ -37,7 +37,7 @@ _TimeLimit = Annotated[float, Option(min=0, metavar="SECONDS", help="Stop a quer
 
 def register(app: typer.Typer) -> None:
     for command in (search, lemma):
-        app.command(rich_help_panel="Corpora")(command)
+        app.command(command.__name__, rich_help_panel="Corpora")(command)
 
 
 def search(

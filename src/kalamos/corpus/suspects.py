@@ -169,12 +169,15 @@ def _words(document: Document, is_gold: bool) -> Iterator[_Site]:
             [f"{word.form} " for word in words],
             [w.word_key(word.form, cuneiform) for word in words],
         )
+        for place in range(1, len(words)):
+            if words[place].token == words[place - 1].token:  # the words of one token may share its form
+                keys[place] = f"{keys[place - 1]}+{keys[place]}"
         for place, (word, (values, head)) in enumerate(
             zip(words, _values(sentence, is_gold, is_agdt), strict=True)
         ):
             if head is not None:
                 values["head"] = f"{words[head - 1].form} ({head})" if 0 < head <= len(words) else "root"
-            passage = w.passage_name(document, number, sentence.tokens[word.token or 0])
+            passage = w.passage_name(document, number, sentence.tokens[word.token or 0]) if is_gold else ""
             yield _Site(passage, shown, keys, place, word, {k: v for k, v in values.items() if v}, head)
 
 
