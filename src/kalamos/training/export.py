@@ -88,7 +88,7 @@ def _fix_ranges(graph: onnx.ModelProto, inputs: Mapping[str, Tensor]) -> None:
 
 
 def _fuse_products(graph: onnx.ModelProto) -> None:
-    """Make one operator of each int8 product and its rescaling. The runtime only does so for dynamic ranges."""
+    """Make one operator of each int8 product and its rescaling. The runtime fuses only dynamic ones."""
     makers = {output: node for node in graph.graph.node for output in node.output}
     users = {name: node for node in graph.graph.node for name in node.input}
     for product in [node for node in graph.graph.node if node.op_type == "MatMulInteger"]:

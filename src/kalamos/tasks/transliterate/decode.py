@@ -1,5 +1,6 @@
 """From the network's scores to one reading and separator for each unit, with probabilities."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ def consistent_choice(probabilities: Floats, candidates: Candidates, inventory: 
 def _best_path(probabilities: Floats, tags: Ints, bounds: list[int], inventory: Inventory) -> list[int]:
     """Viterbi over one stretch. A path's state is the tag that must come next, or -1 for any new reading."""
     paths: dict[int, tuple[float, tuple[int, object] | None]] = {-1: (0.0, None)}
-    for start, stop in zip(bounds, bounds[1:], strict=False):
+    for start, stop in pairwise(bounds):
         extended: dict[int, tuple[float, tuple[int, object] | None]] = {}
         options = zip(
             range(start, stop),

@@ -1,4 +1,4 @@
-"""The metrics of Gordin et al., counted by glyph. Gaps, and signs that the editor left unread, do not count."""
+"""The metrics of Gordin et al., counted by glyph. Gaps and unread signs do not count."""
 
 import zlib
 from collections import Counter, defaultdict
