@@ -43,11 +43,10 @@ def read(name: str, data: bytes, format: str = "atf", options: Options = QUIET) 
     return list(formats.read_file(InputFile.from_bytes(data, name), format, options))
 
 
-def measure(folder: Path) -> list[Document]:
+def measure(folder: Path) -> None:
     print("| Dialect | Files | Byte for byte | Text lines | Understood | Reported | Lines a CPU second |")
     print("|---|---|---|---|---|---|---|")
     total: Counter[str] = Counter()
-    every = []
     for dialect, patterns in SETS.items():
         counts: Counter[str] = Counter()
         for name, data in originals(folder, patterns).items():
@@ -59,11 +58,9 @@ def measure(folder: Path) -> list[Document]:
             counts.update(files=1, lines=len(lines), reported=len(faults))
             counts["understood"] += sum(line.signs is not None for line in lines)
             counts["same"] += b"".join(encode(documents, "atf", QUIET)) == data
-            every += documents
         print_row(dialect, counts)
         total += counts
     print_row("All", total)
-    return every
 
 
 def print_row(name: str, n: Counter[str]) -> None:
@@ -148,11 +145,19 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument(
-        "--fuzz", type=float, default=0, metavar="SECONDS", help="also fuzz for this CPU time"
+        "--fuzz",
+        type=float,
+        default=0,
+        metavar="SECONDS",
+        help="also fuzz for this CPU time",
     )
     arguments = parser.parse_args()
-    texts = measure(arguments.data / "akkadian")
+    akkadian = arguments.data / "akkadian"
+    measure(akkadian)
+    texts = [
+        text for files in SETS.values() for file in originals(akkadian, files).items() for text in read(*file)
+    ]
     glyph_speed(texts)
-    cuneify_agreement(arguments.data / "akkadian" / "oracc" / "test")
+    cuneify_agreement(akkadian / "oracc" / "test")
     if arguments.fuzz:
         fuzz(texts, arguments.fuzz)

@@ -70,20 +70,36 @@ def read_by_model(document):
 
 def test_structure_of_a_cdli_download():
     first, empty = formats.parse(CDLI)
-    assert (first.id, first.language, empty.id, empty.lines) == ("P000001", "akk", "P000002", [])
-    assert first.meta == {"title": "Test 1", "period": "Old Babylonian", "genre": "Letter"}
+    assert (first.id, first.language, empty.id, empty.lines) == (
+        "P000001",
+        "akk",
+        "P000002",
+        [],
+    )
+    assert first.meta == {
+        "title": "Test 1",
+        "period": "Old Babylonian",
+        "genre": "Letter",
+    }
     assert [(line.label, line.number) for line in first.lines] == [
         ("o ii 1", 10),
         ("o ii 2", 12),
         ("r 1'", 17),
     ]
     assert [sign.role for sign in first.lines[0].signs[2:]] == ["logogram"] * 2
-    assert [sign.role for sign in first.lines[1].signs[:3]] == ["syllable", "unread", "unread"]
+    assert [sign.role for sign in first.lines[1].signs[:3]] == [
+        "syllable",
+        "unread",
+        "unread",
+    ]
 
 
 def test_oracc_lines_and_lemmas():
     (document,) = formats.parse(ORACC)
-    assert [line.text for line in document.lines[1:]] == ["%sux lugal gal", "%sb šar-ru"]
+    assert [line.text for line in document.lines[1:]] == [
+        "%sux lugal gal",
+        "%sb šar-ru",
+    ]
     assert [(w.form, w.lemma, w.gloss, w.pos) for w in document.sentences[0].words] == [
         ("a-na", "ana", "to", "PRP"),
         ("LUGAL", "šarru", "king", "N"),
@@ -147,7 +163,11 @@ def test_machine_readings_are_marked_and_read_back():
     text = written([read_by_model(formats.parse(GLYPHS)[0])])
     assert "1. a-na LUGAL\n# kalamos 1: reading by my_model: a=0.99 na=0.899 LUGAL=1\n2. 𒈠\n" in text
     (again,) = formats.parse(text)
-    assert [sign.guess("reading").probability for sign in again.lines[0].signs] == [0.99, 0.899, 1.0]
+    assert [sign.guess("reading").probability for sign in again.lines[0].signs] == [
+        0.99,
+        0.899,
+        1.0,
+    ]
     assert written([again]) == text
 
 

@@ -68,7 +68,11 @@ def test_every_spelling_is_the_same_signs(spellings):
     [
         ("ša₂ {d}EN.LIL₂", "sza2 _{d}en-lil2_", "šá ᵈEN.LÍL"),
         ("a-na DUMU LUGAL-šu", "a-na _dumu lugal_-szu", "a-na DUMU LUGAL-šu"),
-        ("{giš}TUKUL ṣa-bat ha-ṭu₃", "_{gisz}tukul_ s,a-bat ha-t,u3", "ᵍⁱˢ̌TUKUL ṣa-bat ḫa-ṭù"),
+        (
+            "{giš}TUKUL ṣa-bat ha-ṭu₃",
+            "_{gisz}tukul_ s,a-bat ha-t,u3",
+            "ᵍⁱˢ̌TUKUL ṣa-bat ḫa-ṭù",
+        ),
         ("ta-$AD-$DA E₂", "ta-AD-DA _e2_", "ta-$AD-$DA É"),
         ("{lu₂}{kur}a-ri-bi", "{lu2}{kur}a-ri-bi", "ˡᵘ́·ᵏᵘʳa-ri-bi"),
         ("L[U₂ ku!(LU₂)]", "_l[u2_ ku!(LU2)]", "L[Ú ku!(LÚ)]"),
@@ -77,7 +81,11 @@ def test_every_spelling_is_the_same_signs(spellings):
 def test_each_style_converts_to_each(oracc, cdli, printed):
     for text in (oracc, cdli, printed):
         signs = parse_signs(text)
-        assert [render_signs(signs, style) for style in ("oracc", "cdli", "print")] == [oracc, cdli, printed]
+        assert [render_signs(signs, style) for style in ("oracc", "cdli", "print")] == [
+            oracc,
+            cdli,
+            printed,
+        ]
 
 
 @pytest.mark.parametrize(
@@ -111,6 +119,10 @@ def test_signs_and_separators_around_determinatives():
     ]
 
 
+def test_a_colon_after_a_determinative_is_a_sign():
+    assert [sign.glyph for sign in parse_signs("{dug}: a:na")] == ["𒂁", "𒑱", "𒀀", "𒈾"]
+
+
 def test_a_bracket_inside_a_sign():
     signs = parse_signs("L[UGAL a-n]a be")
     assert [(s.glyph, s.state) for s in signs] == [
@@ -122,7 +134,11 @@ def test_a_bracket_inside_a_sign():
 
 
 def test_a_line_that_starts_inside_a_break():
-    assert [sign.state for sign in parse_signs("a-na] LUGAL")] == ["restored", "restored", "preserved"]
+    assert [sign.state for sign in parse_signs("a-na] LUGAL")] == [
+        "restored",
+        "restored",
+        "preserved",
+    ]
 
 
 def test_glyphs_follow_the_tablet_and_words_the_correction():
@@ -223,7 +239,11 @@ def test_new_readings_take_the_marks_of_their_glyphs():
 
 def test_a_compound_keeps_a_bracket_between_its_glyphs():
     first, second, rest = parse_signs("𒈨[𒌍𒈠]")
-    signs = read_as([join_signs([first, second]), rest], ("MEŠ", "logogram", "-"), ("ma", "syllable", " "))
+    signs = read_as(
+        [join_signs([first, second]), rest],
+        ("MEŠ", "logogram", "-"),
+        ("ma", "syllable", " "),
+    )
     assert (signs[0].state, render_signs(signs)) == ("damaged", "M[EŠ-ma]")
 
 
@@ -269,7 +289,20 @@ def test_very_long_lines_finish(unit):
 
 
 _SIGNS = st.sampled_from(
-    ["a", "ša₂", "ṭu₂", "LUGAL", "E₂", "$AD", "3(u)", "x", "...", "ku!(LU)", "na?", "šu#"]
+    [
+        "a",
+        "ša₂",
+        "ṭu₂",
+        "LUGAL",
+        "E₂",
+        "$AD",
+        "3(u)",
+        "x",
+        "...",
+        "ku!(LU)",
+        "na?",
+        "šu#",
+    ]
 )
 _WORDS = st.tuples(
     st.sampled_from(["%s", "[%s]", "<%s>", "<<%s>>", "⸢%s⸣", "{d}%s", "%s{ki}", "[{giš}]%s"]),
@@ -277,7 +310,10 @@ _WORDS = st.tuples(
 ).map(lambda word: word[0] % word[1])
 
 
-@given(st.lists(_WORDS, min_size=1, max_size=5).map(" ".join), st.sampled_from(["oracc", "cdli", "print"]))
+@given(
+    st.lists(_WORDS, min_size=1, max_size=5).map(" ".join),
+    st.sampled_from(["oracc", "cdli", "print"]),
+)
 def test_a_style_changes_no_sign(text, style):
     def content(signs):
         return [(*fields[:-1], fields[-1] == " ") for fields in meaning(signs)]

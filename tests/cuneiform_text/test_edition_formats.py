@@ -34,9 +34,20 @@ def edition():
     """A text with an unsure reading, a sure boundary, a proposal and a lemma, all a model's."""
     (document,) = formats.parse(ATF)
     signs = document.lines[0].signs
-    signs[1].propose("reading", "na", Guess("my reader", 0.6, (Candidate("na", 0.6), Candidate("NA", 0.3))))
+    signs[1].propose(
+        "reading",
+        "na",
+        Guess("my reader", 0.6, (Candidate("na", 0.6), Candidate("NA", 0.3))),
+    )
     signs[1].propose("after", " ", Guess("my reader", 0.95))
-    proposal = Sign("𒈠", "ma", "syllable", " ", "proposed", guesses={"reading": Guess("restorer", 0.25)})
+    proposal = Sign(
+        "𒈠",
+        "ma",
+        "syllable",
+        " ",
+        "proposed",
+        guesses={"reading": Guess("restorer", 0.25)},
+    )
     signs[-1].propose("proposal", [proposal], Guess("restorer", 0.25))
     document.sentences[0].words[0].propose("lemma", "ana", Guess("tagger", 0.97))
     return document
@@ -44,7 +55,10 @@ def edition():
 
 @pytest.fixture
 def greek():
-    words = [Word("λόγος", 0, "λόγος", tag="n-s---mn-", head=0, relation="PRED"), Word("[0]", None, head=1)]
+    words = [
+        Word("λόγος", 0, "λόγος", tag="n-s---mn-", head=0, relation="PRED"),
+        Word("[0]", None, head=1),
+    ]
     return Document("greek", "grc", sentences=[Sentence([Token("λόγ[ος]")], words)])
 
 
@@ -58,7 +72,11 @@ def test_tei_goes_out_and_comes_back(edition):
     (again,) = formats.parse(text)
     edition.lines[0].signs[1].guess("reading").candidates = ()
     assert [line.signs for line in again.lines] == [line.signs for line in edition.lines]
-    assert (again.id, again.language, again.meta["title"]) == (edition.id, "akk", edition.meta["title"])
+    assert (again.id, again.language, again.meta["title"]) == (
+        edition.id,
+        "akk",
+        edition.meta["title"],
+    )
     assert [(w.lemma, w.gloss, w.pos, w.guesses) for w in again.sentences[0].words] == [
         (w.lemma, w.gloss, w.pos, w.guesses) for w in edition.sentences[0].words
     ]
@@ -117,9 +135,22 @@ def test_a_table_has_a_row_for_each_sign(edition):
     rows = table([edition])
     assert len(rows) == 13
     assert [
-        rows[1][name] for name in ("line", "word", "glyph", "probability", "model", "alternatives", "lemma")
+        rows[1][name]
+        for name in (
+            "line",
+            "word",
+            "glyph",
+            "probability",
+            "model",
+            "alternatives",
+            "lemma",
+        )
     ] == [*("o 1", "1", "𒈾", "0.6", "my reader", "na 0.600; NA 0.300", "ana")]
-    assert [rows[9][name] for name in ("written", "state", "model")] == ["[‡ma]", "proposed", "restorer"]
+    assert [rows[9][name] for name in ("written", "state", "model")] == [
+        "[‡ma]",
+        "proposed",
+        "restorer",
+    ]
 
 
 def test_tables_of_words_and_of_spellings(edition, greek):
@@ -127,7 +158,10 @@ def test_tables_of_words_and_of_spellings(edition, greek):
         ("ana", "lemma"),
         ("Enlil", ""),
     ]
-    assert [(row["form"], row["head"]) for row in table([greek])] == [("λόγος", "0"), ("[0]", "1")]
+    assert [(row["form"], row["head"]) for row in table([greek])] == [
+        ("λόγος", "0"),
+        ("[0]", "1"),
+    ]
     (row,) = table([Document(sentences=[Sentence([Token("sy", normal="zij")])])])
     assert (row["written"], row["normal"]) == ("sy", "zij")
 
@@ -159,4 +193,7 @@ def test_the_terminal_shows_doubts_and_alternatives(edition):
 )
 def test_convert_tells_the_script_of_plain_text(text, signs, sentences):
     (document,) = converted(formats.parse(text), "json", Options())
-    assert (bool(document.lines[0].signs), bool(document.sentences)) == (signs, sentences)
+    assert (bool(document.lines[0].signs), bool(document.sentences)) == (
+        signs,
+        sentences,
+    )

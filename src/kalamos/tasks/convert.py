@@ -15,7 +15,11 @@ def converted(documents: Iterable[Document], to: str | None, options: Options) -
     for document in documents:
         document.language = options.lang or document.language
         if options.style or to not in (None, "text"):
-            read_plain_lines(document, options, cuneiform=to in _OF_SIGNS or options.style is not None)
+            read_plain_lines(
+                document,
+                options,
+                cuneiform=to in _OF_SIGNS or options.style is not None,
+            )
         if to in _OF_WORDS:
             tokenise(document)
         yield document

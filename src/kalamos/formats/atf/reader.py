@@ -14,7 +14,12 @@ from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, add_note
 from kalamos.writing.cuneiform.marks import GLYPH, language_code
-from kalamos.writing.cuneiform.parse import has_underscores, note_fault, parse_signs, settle_spaces
+from kalamos.writing.cuneiform.parse import (
+    has_underscores,
+    note_fault,
+    parse_signs,
+    settle_spaces,
+)
 from kalamos.writing.cuneiform.tokens import is_divided, sentence_of
 
 USE_UNICODE = re.compile(r"^#atf: *use +(?:unicode|legacy)\b[^\r\n]*(?:\r\n?|\n|\Z)", re.MULTILINE)
@@ -158,7 +163,9 @@ class _Scanner:
             if not bare:
                 continue
             end = start + len(line)
-            if bare[0] == "&" and line[0] == "&":
+            if bare[0].isdigit() and not in_translation:
+                self._text_line(line, start, number)
+            elif line[0] == "&":
                 in_catalogue = in_translation = False
                 self._header(line, end)
             elif in_translation:
@@ -167,6 +174,7 @@ class _Scanner:
                 self._comment(bare, end, number)
             elif bare[0] == "@":
                 in_translation = bare.startswith("@translation")
+                in_catalogue = False
                 self.place = self.place.after(bare)
                 self.prefix, self.last = self.place.prefix, None
             elif bare[0] == "$":
@@ -175,7 +183,7 @@ class _Scanner:
                 in_catalogue = True
                 if found[1] in _CATALOGUE_META and (value := found[2].partition(" (")[0].strip()):
                     self.text.document.meta[_CATALOGUE_META[found[1]]] = normalize("NFC", value)
-            elif not (bare.startswith(_NOT_TEXT) or (in_catalogue and not bare[0].isdigit())):
+            elif not (in_catalogue or bare.startswith(_NOT_TEXT)):
                 self._text_line(line, start, number)
             self.last_end = end
         return self.text
@@ -229,7 +237,11 @@ class _Scanner:
             return
         cut = label.end() if label else 0
         name = label and (label[1] or label[2])
-        line = Line(raw[cut:].rstrip(), number=number, span=(start + cut, max(stop, start + cut)))
+        line = Line(
+            raw[cut:].rstrip(),
+            number=number,
+            span=(start + cut, max(stop, start + cut)),
+        )
         if name:
             line.label = self.prefix + name
         elif label and last:

@@ -26,7 +26,7 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
         text = _written_back(document, options)
         if text is None:
             text = _written_anew(document, number, options)
-        for lost in _lost(document) - told:
+        for lost in _lost(document, options) - told:
             options.notify(f"ATF cannot hold {lost}; json does")
             told.add(lost)
         if text:
@@ -34,11 +34,13 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
             is_open = text[-1] not in "\r\n"
 
 
-def _lost(document: Document) -> set[str]:
+def _lost(document: Document, options: Options) -> set[str]:
     words = [word for sentence in document.sentences for word in sentence.words]
     signs = (sign for line in document.lines for sign in line.signs or () if sign.guesses)
     guesses = (guess for holder in (*words, *signs) for guess in (holder.guesses or {}).values())
-    lost = {"alternatives"} if any(len(guess.candidates) > 1 for guess in guesses) else set()
+    lost = (
+        {"alternatives"} if options.top > 1 and any(len(guess.candidates) > 1 for guess in guesses) else set()
+    )
     return lost | ({"syntax"} if any(word.head is not None for word in words) else set())
 
 
@@ -62,7 +64,12 @@ def _written_back(document: Document, options: Options) -> str | None:
 
 
 def _line_edits(
-    line: Line, words: dict[int, Written], entry: Entry, original: Text, source: Source, options: Options
+    line: Line,
+    words: dict[int, Written],
+    entry: Entry,
+    original: Text,
+    source: Source,
+    options: Options,
 ) -> Iterator[tuple[Span, str]]:
     newline = line_end(source.text)
     style = options.style or ("cdli" if original.cdli else None)
@@ -78,7 +85,10 @@ def _line_edits(
         listed = []
     elif entry.lemmas:
         if lemmas.split() != source.text[slice(*entry.lemmas)].split():
-            yield entry.lemmas, lemmas or "; ".join("u" for _ in lemmatised_spans(line.signs or []))
+            yield (
+                entry.lemmas,
+                lemmas or "; ".join("u" for _ in lemmatised_spans(line.signs or [])),
+            )
     elif lemmas:
         yield (entry.end, entry.end), f"{newline}#lem: {lemmas}"
     if line.signs:
@@ -156,7 +166,10 @@ def _lemmas(line: Line, words: dict[int, Written]) -> tuple[str, list[Word]]:
         return "", []
     entries, listed = [], []
     for start, stop, form in lemmatised_spans(line.signs or []):
-        held = next((words[at] for at in range(start, stop) if at in words), Written([Word(form)]))
+        held = next(
+            (words[at] for at in range(start, stop) if at in words),
+            Written([Word(form)]),
+        )
         entries.append(entry_of(held.words, held.normal))
         listed += held.words
     return "; ".join(entries), listed

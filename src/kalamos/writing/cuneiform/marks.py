@@ -34,7 +34,7 @@ _READING = rf"(?:{_NUMBER}|{LIST_NUMBER}|{VALUE}(?:[×x]{VALUE})?+|{_COMPOUND})(
 _QUALIFIERS = rf"{_SUFFIXES}(?:{_QUALIFIER}{_SUFFIXES}){{0,2}}+"
 _GAP = rf"(?:x(?=x|X|(?!{LETTER}))|X(?=X|x|(?!{LETTER}))|[×▒]|\.{{5,}}+|\.{{2,3}}+|…++)"
 _VARIANTS = rf"(?:{_INNER}/{_INNER}(?:{_GAP}[#?!*]*+|{_READING}{_QUALIFIERS}))*+"
-_PUNCTUATION = r"(?:(?<![^\s\[(<{_⸢])(?::r:|:[:.'\"]?+|\*)(?![\w{]))"
+_PUNCTUATION = r"(?:(?:(?<![^\s\[(<{_⸢])|(?<=\})(?=:))(?::r:|:[:.'\"]?+|\*)(?![\w{]))"
 
 # `ᵐᵈ` is two determinatives, and any other raised run is one.
 SIGN = (
@@ -77,8 +77,14 @@ _STATES: tuple[tuple[str, State], ...] = (
 _LANGUAGES = dict.fromkeys(("a", "n", "ma", "mb", "na", "nb", "lb", "sb", "oa", "ob"), "akk")
 _LANGUAGES |= dict.fromkeys(("eakk", "oakk", "ur3akk", "akkgrc", "akkadian"), "akk")
 _LANGUAGES |= dict.fromkeys(("s", "e", "es", "eg", "suxgrc", "sumerian"), "sux")
-_LANGUAGES |= {"h": "hit", "hittite": "hit", "qhu": "xhu", "hur": "xhu", "urartian": "xur"}
-_TYPED = re.compile(rf"(?P<glyphs>{GLYPH}(?:{_INNER}{GLYPH})*+)|{SIGN}")
+_LANGUAGES |= {
+    "h": "hit",
+    "hittite": "hit",
+    "qhu": "xhu",
+    "hur": "xhu",
+    "urartian": "xur",
+}
+_TYPED = rf"(?P<glyphs>{GLYPH}(?:{_INNER}{GLYPH})*+)|{SIGN}"  # compiled on first use, for a quick start
 _TYPED_JOINER = re.compile(rf"{SHIFT}|\^[0-9,]++\^|\{{\+|(?P<joiner>{JOINER})")
 
 
@@ -150,10 +156,13 @@ class Typed(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def dissect(typed: str) -> Typed:
-    sign = _TYPED.search(typed)
+    sign = re.search(_TYPED, typed)
     if sign is None:
         return Typed()
     tail = (sign["qualifiers"] or "") + (sign["variants"] or "")
     rest = typed[sign.end() :]
-    cut = next((part.start() for part in _TYPED_JOINER.finditer(rest) if part["joiner"]), len(rest))
+    cut = next(
+        (part.start() for part in _TYPED_JOINER.finditer(rest) if part["joiner"]),
+        len(rest),
+    )
     return Typed(typed[: sign.start()], sign[0].removesuffix(tail), tail, rest[:cut], rest[cut:])

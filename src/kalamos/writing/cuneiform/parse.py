@@ -32,10 +32,16 @@ def parse_signs(text: str, language: str | None = None, cdli: bool | None = None
 
     `cdli` says that capitals are unread signs; by default they are so in a line with CDLI's underscores.
     """
-    if _ONLY_GLYPHS.fullmatch(text):
+    if not text.isascii() and _ONLY_GLYPHS.fullmatch(text):
         return _parse_glyphs(text)
-    context = Context(has_underscores(text) if cdli is None else cdli, language, marks.at_line_start(text))
-    words = _WORD.findall(text) if _HOLDS_SPACES.search(text) else text.split()
+    context = Context(
+        has_underscores(text) if cdli is None else cdli,
+        language,
+        marks.at_line_start(text),
+    )
+    words = (
+        _WORD.findall(text) if ("(" in text or "[" in text) and _HOLDS_SPACES.search(text) else text.split()
+    )
     signs: list[Sign | Gap] = []
     asides: list[str] = []
     for index, word in enumerate(words):
@@ -51,7 +57,8 @@ def parse_signs(text: str, language: str | None = None, cdli: bool | None = None
         if asides:
             signs[-len(known)].extra = {AHEAD: " ".join(asides)}
             asides = []
-    _check_brackets(text, context.in_force)
+    if context.in_force or "]" in text:
+        _check_brackets(text, context.in_force)
     if asides and signs:
         signs[-1].extra = (signs[-1].extra or {}) | {TRAILING: " ".join(asides)}
     if marks.PROPOSED in text:
@@ -95,7 +102,11 @@ def note_fault(line: Line, fault: KalamosError, file: str, start: int) -> Kalamo
 
 def settle_spaces(lines: Iterable[Line], ignore: bool = False) -> None:
     """Forget the spaces between glyphs where they part signs, not words."""
-    spaced = [line for line in lines if _GLYPH.search(line.text) and len(line.text.split(None, 1)) > 1]
+    spaced = [
+        line
+        for line in lines
+        if not line.text.isascii() and _GLYPH.search(line.text) and len(line.text.split(None, 1)) > 1
+    ]
     by_sign = spaced if ignore else [line for line in spaced if _is_spaced_by_sign(line.text)]
     # In a text that plainly spaces its words, a short line may well be all one-sign words.
     if len(spaced) - len(by_sign) > max(4, len(by_sign)):

@@ -107,6 +107,8 @@ def _first_line(sentence: Sentence) -> int:
 
 def _token_text(signs: Sequence[Sign | Gap]) -> str:
     """A word as typed, without the asides, shifts and proposals around it."""
+    if not any(sign.extra or (sign.language if isinstance(sign, Sign) else sign.proposal) for sign in signs):
+        return render_signs(signs)
     return render_signs(
         [
             replace(sign, extra=None, language=None)

@@ -4,15 +4,21 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from kalamos.document import Gap, Guess, Role, Sign
 from kalamos.errors import KalamosError
 from kalamos.writing.cuneiform import marks, signlist
 from kalamos.writing.cuneiform.render import plain_form
-from kalamos.writing.cuneiform.spelling import BRACKETS_IN_SIGN, LIST_NUMBER, NAME_WEDGES, reading_of, recase
+from kalamos.writing.cuneiform.spelling import (
+    BRACKETS_IN_SIGN,
+    LIST_NUMBER,
+    NAME_WEDGES,
+    reading_of,
+    recase,
+)
 
 _NOT_IN_SIGNS = re.compile(r"%(n|.*/n|.*grc|arc|.*-949)$")
 
@@ -20,7 +26,8 @@ LONGEST_CACHED = 60
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _ASIDE = re.compile(rf"{marks.COMMENT}|[=~\"“”#]|@?&[0-9]*|,?![a-z]{{2}}")
-_PIECE = re.compile(rf"(?P<glyphs>{marks.GLYPH}+)|{marks.SIGN}|(?P<mark>{marks.MARK})|{marks.JOINER}")
+# Compiled on first use: a line of bare glyphs never needs it.
+_PIECE = rf"(?P<glyphs>{marks.GLYPH}+)|{marks.SIGN}|(?P<mark>{marks.MARK})|{marks.JOINER}"
 _NOT_IN_PARTS = re.compile(rf"[%|:*]|[.+,]-|{_INVISIBLE.pattern}")
 _JOINER = re.compile(marks.JOINER)
 _SHAPE = re.compile(r"\\[a-z0-9]{1,3}(?!\w)")
@@ -34,7 +41,7 @@ _CDLI_VALUES = {"geme": "geme₂", "saga": "saga₁₀"}
 _UNKNOWN_MODEL = Guess("unknown", 0.0)
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True, cache_hash=True, gc=False):
     """All that a word's meaning owes to the words before it."""
 
     cdli: bool = False  # capitals are unread signs, not logograms
@@ -46,22 +53,24 @@ class Context(NamedTuple):
     outer: str | None = None  # the language to go back to then
 
 
-# Caches share these signs, so they must be copied before they are changed.
-Read = tuple[list[Sign | Gap], Context]
+# Caches share these signs, so they must be copied before they are changed. Tuples spare the collector.
+Read = tuple[tuple[Sign | Gap, ...], Context]
 
 
 def read_word(text: str, context: Context) -> Read:
     """The signs of a word, none if it is an aside such as `=`. A fault's column counts from the word."""
     if _ASIDE.fullmatch(text):
-        return [], context
+        return (), context
     if context.spelt and not text.startswith("%"):
-        return [], _pass(text, context, opening=False)
+        return (), _pass(text, context, opening=False)
     signs, after = _read_by_parts(text, context) or _WordReader(_INVISIBLE.sub("", text), context).read()
-    if context.cdli:
+    if context.cdli and ("_" in text or "_" in context.in_force):
+        joined = list(signs)
         # CDLI joins the parts of a logogram with a hyphen, where the other styles have a stop.
         for place, (sign, following) in enumerate(pairwise(signs)):
             if sign.after == "-" and _role(sign) == "logogram" == _role(following) and sign.typed:
-                signs[place] = replace(sign, after=".", typed=sign.typed.removesuffix("-") + "-")
+                joined[place] = replace(sign, after=".", typed=sign.typed.removesuffix("-") + "-")
+        signs = tuple(joined)
     return signs, after
 
 
@@ -79,7 +88,7 @@ def _read_by_parts(text: str, context: Context) -> Read | None:
             signs += found
     except KalamosError:
         return None  # reading the whole word will find its column
-    return signs, context
+    return tuple(signs), context
 
 
 @lru_cache(maxsize=1 << 15)
@@ -87,19 +96,20 @@ def _read_part(text: str, context: Context) -> Read:
     return _WordReader(text, context).read(space="" if text.endswith("-") else " ")
 
 
+@lru_cache(maxsize=4096)
 def _pass(text: str, context: Context, opening: bool) -> Context:
     """Move the context over marks and shifts."""
     if not text:
         return context
-    context = context._replace(in_force=marks.pass_marks(text, context.in_force, opening))
+    context = replace(context, in_force=marks.pass_marks(text, context.in_force, opening))
     if context.until and context.until not in context.in_force:
-        context = context._replace(language=context.outer, spelt=False, until="", outer=None)
+        context = replace(context, language=context.outer, spelt=False, until="", outer=None)
     if shift := _SHIFT.search(text):
         if not context.until and (until := re.search("[<{+=]", context.in_force)):
-            context = context._replace(until=until[0], outer=context.language)
+            context = replace(context, until=until[0], outer=context.language)
         # `%g` only says that signs are named, not read.
         language = context.language if shift[0] == "%g" else marks.language_code(shift[0][1:])
-        context = context._replace(language=language, spelt=bool(_NOT_IN_SIGNS.match(shift[0])))
+        context = replace(context, language=language, spelt=bool(_NOT_IN_SIGNS.match(shift[0])))
     return context
 
 
@@ -112,17 +122,19 @@ class _WordReader:
 
     def read(self, space: str = " ") -> Read:
         text = self.text
+        pieces = re.compile(_PIECE)
         at = since = 0
         joiner: tuple[int, int] | None = None
         while at < len(text):
             if self.signs and joiner is None:
-                if found := _JOINER.match(text, at):
+                # After a determinative, a colon is the ditto sign.
+                if (found := _JOINER.match(text, at)) and text[at - 1 : at + 1] != "}:":
                     joiner, at = (at - since, found.end() - since), found.end()
                     continue
                 if "°" not in self.context.in_force and at == since and (found := _SHAPE.match(text, at)):
                     at = found.end()
                     continue
-            piece = _PIECE.match(text, at)
+            piece = pieces.match(text, at)
             if piece is None:
                 raise KalamosError(_stray(text[at]), column=at + 1)
             if piece["glyphs"] or piece["variants"] is not None:
@@ -131,7 +143,7 @@ class _WordReader:
             at = piece.end()
         rest = text[since:]
         if not self.signs:
-            return [], _pass(rest, self.context, opening=True)
+            return (), _pass(rest, self.context, opening=True)
         if joiner:
             self._close(rest[: joiner[0]], rest[joiner[0] :] + space)
             self.context = _pass(rest[joiner[1] :], self.context, opening=True)
@@ -139,7 +151,7 @@ class _WordReader:
                 self.signs[-1].after = " "
         else:
             self._close(rest, "", " ")
-        return self.signs, self.context
+        return tuple(self.signs), self.context
 
     def _add(self, piece: re.Match[str], between: str, joiner: tuple[int, int] | None) -> None:
         if not self.signs:
@@ -159,7 +171,10 @@ class _WordReader:
         sign = _glyph(glyphs[0], before_context) if glyphs else _sign_or_gap(piece, before, before_context)
         if self.signs:
             last = self.signs[-1]
-            in_braces = re.search("[{}]", between) or "determinative" in (_role(last), _role(sign))
+            in_braces = re.search("[{}]", between) or "determinative" in (
+                _role(last),
+                _role(sign),
+            )
             touching = in_braces or ((_role(last) or _role(sign)) and not (_is_bare(last) or _is_bare(sign)))
             self._close(behind, joined, "" if touching and not joined else None)
         self.context = _pass("".join(_INNER_BRACKET.findall(piece[0])), before_context, opening=False)
@@ -194,7 +209,7 @@ def _is_bare(sign: Sign | Gap) -> bool:
 
 
 def _flags(text: str) -> str:
-    return "".join(flag for flag in "!?*" if flag in text)
+    return "!" * ("!" in text) + "?" * ("?" in text) + "*" * ("*" in text)
 
 
 def _language(context: Context) -> str | None:
@@ -221,11 +236,19 @@ def _sign_or_gap(piece: re.Match[str], before: str, context: Context) -> Sign | 
         state = "damaged"
     core = written.removesuffix(piece["qualifiers"])
     role = _role_of(piece, core, before, context)
-    reading, glyph = _reading_and_glyph(core, piece["qualifiers"], role, piece.start() + 1)
+    try:
+        reading, glyph = _reading_and_glyph(core, piece["qualifiers"], role)
+    except KalamosError as fault:
+        fault.column = piece.start() + 1
+        raise
     flags = _flags(written.removeprefix("*") + ("?" if piece["variants"] else ""))
     sign = Sign(glyph, reading, role, None, state, flags, _language(context))
     if marks.PROPOSED in before:
-        sign.state, sign.after, sign.guesses = "proposed", " ", {"reading": _UNKNOWN_MODEL}
+        sign.state, sign.after, sign.guesses = (
+            "proposed",
+            " ",
+            {"reading": _UNKNOWN_MODEL},
+        )
         return Gap(1, state=state, proposal=[sign])
     return sign
 
@@ -241,12 +264,13 @@ def _role_of(piece: re.Match[str], core: str, before: str, context: Context) -> 
     if _IS_NUMBER.match(reading):
         return "number"
     sumerian = (_language(context) or context.base) == "sux"
-    if reading == recase(reading, True) and reading != reading.lower():
+    if not reading.islower() and reading == recase(reading, True) != reading.lower():
         return "unread" if (context.cdli or sumerian or "$" in before) and "~" not in before else "logogram"
     return "logogram" if "~" in before or ("_" in context.in_force and context.base != "sux") else "syllable"
 
 
-def _reading_and_glyph(core: str, qualifiers: str, role: Role, column: int) -> tuple[str, str]:
+@lru_cache(maxsize=1 << 14)
+def _reading_and_glyph(core: str, qualifiers: str, role: Role) -> tuple[str, str]:
     reading = core if role == "punctuation" else reading_of(core)
     if role == "determinative" and reading in NAME_WEDGES:
         reading = "m"
@@ -258,14 +282,14 @@ def _reading_and_glyph(core: str, qualifiers: str, role: Role, column: int) -> t
         reading += names.pop(0)
     if names:
         if "!" in qualifiers:
-            _listed(reading, reading, column)  # a correction must be to a real sign
-        return reading, signlist.glyphs_of(names[-1][1:-1]) or _listed(names[-1][1:-1], reading, column)
+            _listed(reading, reading)  # a correction must be to a real sign
+        return reading, signlist.glyphs_of(names[-1][1:-1]) or _listed(names[-1][1:-1], reading)
     if role == "punctuation" or _IS_NUMBER.match(reading):
         return reading, signlist.glyphs_of(reading) or ""
-    return reading, _listed(reading, reading, column)
+    return reading, _listed(reading, reading)
 
 
-def _listed(name: str, reading: str, column: int) -> str:
+def _listed(name: str, reading: str) -> str:
     """The glyphs of a value or name: none for a real sign that Unicode lacks, and a fault for no sign."""
     if glyphs := signlist.glyphs_of(_CDLI_VALUES.get(name.lower(), name)):
         return glyphs
@@ -276,7 +300,7 @@ def _listed(name: str, reading: str, column: int) -> str:
     near = signlist.near_values(plain[:40])
     hint = f"; did you mean {', '.join(near)}?" if near else ""
     where = "" if name == reading else f" in '{reading[:40]}({name[:40]})'"
-    raise KalamosError(f"no sign has the value '{name[:40]}'{where}{hint}", column=column)
+    raise KalamosError(f"no sign has the value '{name[:40]}'{where}{hint}")
 
 
 def _stray(character: str) -> str:
