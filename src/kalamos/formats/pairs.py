@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from kalamos.document import Document, Guess, Line, Sentence, Token
@@ -22,9 +23,14 @@ NORMAL = "normal"
 
 _SAMPLE = 300
 _OLD_NAME = re.compile(
-    r"(old|orig|hist|source|src|raw|dipl|form|word|token|text|input|variant|oud|alt|ancien).*"
+    r"(old|orig(inal)?|hist(oric(al)?|orisch)?|source|src|raw|dipl(omatic)?|form|word|token|text|input|variant"
+    r"|oud|alt|ancien)([\W\d_].*)?"
 )
-_NEW_NAME = re.compile(r"(new|mod|norm|reg|target|tgt|trg|gold|standard|output|nieuw|neu|nouveau).*")
+_NEW_NAME = re.compile(
+    r"(new|mod(erne?|erni[sz]ed)?|norm(al|ali[sz](ed|ation))?|reg(ular|ulari[sz]ed)?|target|tgt|trg|gold|standard"
+    r"|output|nieuw|neu|nouveau)([\W\d_].*)?"
+)
+_QUOTED = re.compile(r'"([^"]|"")+"')
 
 Row = tuple[int, list[str]]
 
@@ -50,6 +56,8 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     document = Document(file.stem, source=file.source("pairs"))
     tokens: list[Token] = []
     for number, cells in rows:
+        if of_words and len(cells) == 1 and " " not in cells[0]:
+            cells.append("")  # a word with no modern form is still its neighbours' context
         if not any(cells):
             document.sentences += [Sentence(tokens)] if tokens else []
             tokens = []
@@ -94,12 +102,15 @@ def _rows(raw: Iterable[str], delimiter: str, strip: bool = True) -> Iterator[Ro
         line = line.rstrip("\r\n")
         cells = line.split(delimiter)
         # A tab-separated corpus has bare quotation marks; only a spreadsheet doubles them, or quotes every cell.
-        quoted = '""' in line or all(len(cell) > 2 and cell[0] == cell[-1] == '"' for cell in cells)
-        if '"' in line and (delimiter != "\t" or quoted):
-            try:
+        if '"' in line and delimiter == "\t":
+            every = all(map(_QUOTED.fullmatch, cells))
+            cells = [
+                cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) and (every or '""' in cell) else cell
+                for cell in cells
+            ]
+        elif '"' in line:
+            with suppress(csv.Error):
                 cells = next(csv.reader([line], delimiter=delimiter, strict=True))
-            except csv.Error:
-                cells = line.split(delimiter)
         yield number, [cell.strip() for cell in cells] if strip else cells
 
 
@@ -149,7 +160,12 @@ def _columns(
 def word_list(file: InputFile) -> Iterator[tuple[int, str, str]]:
     """Each line's number, its word or phrase, and what stands beside that, or "". `#` opens a comment."""
     raw = ["" if line.startswith("#") else line for line in file.lines()]
-    delimiter = next((mark for mark in "\t;," if any(mark in line for line in raw)), "\t")
+    # A long list of single words has a stray comma or two.
+    counts = {mark: sum(mark in line for line in raw) for mark in "\t;,"}
+    delimiter = next(
+        (mark for mark, count in counts.items() if count * (20 if mark != "\t" else len(raw)) >= len(raw)),
+        "\t",
+    )
     rows = [(number, [*cells, ""]) for number, cells in _rows(raw, delimiter) if any(cells)]
     for number, cells in rows[bool(rows and _header([rows[0][1][:-1]])) :]:
         if not cells[0]:
@@ -192,5 +208,9 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
             yield "".join(_row(*row) for row in rows) + "\n"
 
 
-def _row(old: str, new: str) -> str:
-    return f"{' '.join(old.split())}\t{' '.join(new.split())}\n"
+def _row(*cells: str) -> str:
+    tidy = (" ".join(cell.split()) for cell in cells)
+    return (
+        "\t".join('"' + cell.replace('"', '""') + '"' if _QUOTED.fullmatch(cell) else cell for cell in tidy)
+        + "\n"
+    )

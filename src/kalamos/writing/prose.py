@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterator
 
+# Keys in `Token.extra`: a language that differs from the document's, and that an editor's markup settles the word.
+LANGUAGE = "language"
+KEPT = "kept"
+
 # Transcribers write medieval letters and abbreviation marks with private-use characters.
 _LETTER = r"(?:[^\W_ʼ]|[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\ue000-\uf8ff\u200c\u200d\xad])"
 _APOSTROPHE = "['’ʼ]"
@@ -29,17 +33,23 @@ def broken_at(line: str) -> int | None:
     return found.start() if found else None
 
 
-def moved(old: str, new: str, place: int) -> int:
-    """The place in `new` that answers to one in `old`; never between a letter and its accent."""
+def moved(old: str, new: str, place: int, opens: bool = False) -> int:
+    """The place in `new` that answers to one in `old`; never between a letter and its accent.
+
+    Letters inserted just there come before it, unless it `opens` what follows.
+    """
     from rapidfuzz.distance import Levenshtein
 
-    blocks = [block for block in Levenshtein.opcodes(old, new) if block.src_start <= place < block.src_end]
-    result = (
-        min(blocks[0].dest_start + place - blocks[0].src_start, blocks[0].dest_end) if blocks else len(new)
-    )
-    while place and "\u0300" <= new[result : result + 1] <= "\u036f":
+    if not place:
+        return 0
+    result = len(new)
+    for block in Levenshtein.opcodes(old, new):
+        if place < block.src_end or (opens and place == block.src_start):
+            result = min(block.dest_start + place - block.src_start, block.dest_end)
+            break
+    while "\u0300" <= new[result : result + 1] <= "\u036f":
         result += 1
-    return result if place else 0
+    return result
 
 
 def respell_broken(written: str, word: str, normal: str) -> str:

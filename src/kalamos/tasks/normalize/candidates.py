@@ -12,7 +12,7 @@ from kalamos.tasks.normalize.lexicon import best_level, ended, parts, without_ma
 from kalamos.tasks.normalize.ngrams import Events, narrowing
 from kalamos.tasks.normalize.tables import Tables
 
-BEAM = Beam(inside=6, outside=2, margin=9.0)
+BEAM = Beam(inside=8, outside=3, margin=11.0)
 WELL_KNOWN = 8
 """A word seen this often in training gets only the spellings that it had there, and its own."""
 
@@ -110,6 +110,7 @@ def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Can
             seen[owners] < WELL_KNOWN,
             rank_in_run(owners) == 0,
             same,
+            *_edit_shapes(aligned),
             np.log(aligned.old.lengths),
             aligned.new.lengths - aligned.old.lengths,
             [text.count(" ") - old.count(" ") for old, text in zip(olds, texts, strict=True)],
@@ -123,6 +124,23 @@ def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Can
 def is_well_formed(spelling: str) -> bool:
     """Whether letter-by-letter output can stand for a word."""
     return all(part and not "\u0300" <= part[0] <= "\u036f" for part in parts(spelling))
+
+
+def _edit_shapes(aligned: Alignment) -> list[Array]:
+    """How many edits a pair has and where, and how many accents: editors often leave a misspelt word bare."""
+    old = aligned.old
+    edited = old.codes != aligned.outputs()  # the hash of one letter is its code
+    to_end = old.ends[old.owners()] - np.arange(len(edited))
+    marks = [
+        np.add.reduceat((side.codes >> 7) == 6, side.starts) for side in (old, aligned.new)
+    ]  # U+0300-037F
+    return [
+        np.add.reduceat(edited, old.starts),
+        np.log1p(np.maximum.reduceat(to_end * edited, old.starts)),
+        np.log(np.minimum.reduceat(np.where(edited, to_end, 20), old.starts)),
+        marks[0] == 0,
+        marks[1] - marks[0],
+    ]
 
 
 def _rewrite_scores(tables: Tables, aligned: Alignment) -> list[Array]:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
@@ -21,6 +22,8 @@ from kalamos.tasks.normalize.settings import DEFAULT_ENGINE, PAPER_ENGINES, Tuni
 from kalamos.tasks.normalize.tables import Tables
 from kalamos.tasks.normalize.text import MARGIN, Choices, Numbering, Text, bounded
 from kalamos.tasks.normalize.words import is_word, key_of, respell, script_of
+from kalamos.writing.greek.sentences import DELETED
+from kalamos.writing.prose import KEPT
 
 USER = "lexicon"
 """The source named in the guess of a word that the user's lexicon decided."""
@@ -28,6 +31,7 @@ USER = "lexicon"
 _WINDOW = 8000  # tokens spelt at once
 _OVERLAP = 16  # more than any feature looks to either side
 _CERTAIN = 1.0
+_SETTLED = frozenset((DELETED, KEPT))
 
 _key_of = lru_cache(maxsize=1 << 16)(key_of)
 
@@ -113,7 +117,8 @@ class Normalizer:
             foreign = self._foreign(document, options)
             for sentence in document.sentences:
                 for unit in _units(sentence.tokens, joins, options.overwrite):
-                    units.append(None if id(unit[0]) in foreign else unit)
+                    is_ours = id(unit[0]) not in foreign and _SETTLED.isdisjoint(unit[0].extra or ())
+                    units.append(unit if is_ours else None)
                     words.append(unit[0].text if len(unit) == 1 else f"{unit[0].text} {unit[1].text}")
                 units += [None] * MARGIN
                 words += [""] * MARGIN
@@ -175,7 +180,7 @@ class Normalizer:
             written = words[place]
             if place in text.settled:
                 normal, guess = _as_user_spells(written, exceptions[_key_of(written)]), Guess(USER, _CERTAIN)
-            elif place in runs:
+            elif place in runs and not (len(written) == 1 and words[place + 1] == "."):  # an initial
                 row, size = runs[place]
                 normal, guess = respell(written, keys[row]), Guess(name, chances[row])
                 if options.top > 1:
@@ -195,21 +200,17 @@ def _script(written: str) -> str:
 
 def _units(tokens: Sequence[Token], joins: frozenset[str], overwrite: bool) -> Iterator[tuple[Token, ...]]:
     """Each token alone, or with the next one where the two are known as one word."""
-    place = 0
-    while place < len(tokens):
-        pair = tuple(tokens[place : place + 2])
-        joined = (
-            bool(joins)
-            and pair[0].after == " "
-            and f"{_key_of(pair[0].text)} {_key_of(pair[-1].text)}" in joins
-        )
-        size = (
-            2
-            if joined and len(pair) == 2 and (overwrite or not any(t.is_given("normal") for t in pair))
-            else 1
-        )
-        yield pair[:size]
-        place += size
+    keys = [_key_of(token.text) for token in tokens]
+    starts = {place for place, pair in enumerate(map(" ".join, pairwise(keys))) if pair in joins}
+    places = iter(range(len(tokens)))
+    for place in places:
+        if place in starts and tokens[place].after == " ":
+            pair = (tokens[place], tokens[place + 1])
+            if not any(token.extra or (token.is_given("normal") and not overwrite) for token in pair):
+                yield pair
+                next(places)
+                continue
+        yield (tokens[place],)
 
 
 def _as_user_spells(written: str, spelling: str) -> str:

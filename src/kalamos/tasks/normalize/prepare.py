@@ -7,11 +7,8 @@ from kalamos.errors import KalamosError
 from kalamos.options import Options
 from kalamos.writing.greek.forms import has_greek
 from kalamos.writing.greek.scan import scan
-from kalamos.writing.greek.sentences import DELETED, split_sentences
-from kalamos.writing.prose import broken_at, token_spans
-
-LANGUAGE = "language"
-"""The key in `Token.extra` of a token's language, where it differs from the document's."""
+from kalamos.writing.greek.sentences import split_sentences
+from kalamos.writing.prose import LANGUAGE, broken_at, token_spans
 
 
 def is_mostly_greek(document: Document) -> bool:
@@ -60,7 +57,9 @@ def _split_prose(lines: Sequence[Line]) -> Iterator[Sentence]:
         tokens = [
             Token(
                 text[start:stop],
-                text[stop:following] if following else f"{text[stop:]}\n",
+                text[stop:following]
+                if following
+                else text[stop:] + "\n" * (1 + _is_blank(lines, number + 1)),
                 number,
                 span=None if offset is None else (offset + start, offset + stop),
             )
@@ -77,8 +76,12 @@ def _split_prose(lines: Sequence[Line]) -> Iterator[Sentence]:
             yield Sentence(tokens)
 
 
+def _is_blank(lines: Sequence[Line], number: int) -> bool:
+    return number < len(lines) and not lines[number].text.strip()
+
+
 def foreign_tokens(document: Document) -> Iterator[Token]:
-    """Those that are marked as another language, or struck out."""
+    """Those that are marked as another language."""
     lines = {
         number for number, line in enumerate(document.lines) if line.language not in (None, document.language)
     }
@@ -87,5 +90,5 @@ def foreign_tokens(document: Document) -> Iterator[Token]:
             if word.token is not None and word.language not in (None, document.language):
                 yield sentence.tokens[word.token]
         for token in sentence.tokens:
-            if token.line in lines or (token.extra and (LANGUAGE in token.extra or DELETED in token.extra)):
+            if token.line in lines or (token.extra and LANGUAGE in token.extra):
                 yield token

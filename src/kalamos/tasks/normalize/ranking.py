@@ -14,6 +14,9 @@ from kalamos.tasks.normalize.tables import Tables
 from kalamos.tasks.normalize.text import Choices, Text
 from kalamos.tasks.normalize.words import is_word
 
+LIKE_DEV = 0
+"""A feature that is always 1 here. Training clears it outside the dev text, so that its habits prevail."""
+
 CONTEXT_FEATURES = 25
 """How many features, at the end of a row, come from the word's surroundings."""
 
@@ -98,13 +101,10 @@ class RowMaker:
         ).astype(np.float32)
         best = np.maximum.reduceat(fits, starts_of(sizes[places]))[owners]
         unchanged = spellings.words[rows] == old.words[at]
-        return Rows(
-            places,
-            sizes[places],
-            rows,
-            unchanged,
-            np.hstack([features[rows], fits, fits - best, setting[at]]),
+        dense = np.hstack(
+            [np.ones((len(rows), 1), np.float32), features[rows], fits, fits - best, setting[at]]
         )
+        return Rows(places, sizes[places], rows, unchanged, dense)
 
 
 def probabilities(scores: Array, sizes: Array) -> Array:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
-from kalamos.writing.greek.forms import GAP, has_greek, plain_form
+from kalamos.writing.greek.forms import GAP, UNDERDOT, has_greek, plain_form
 from kalamos.writing.prose import moved
 
 LONGEST_WORD = 60
@@ -80,8 +80,9 @@ def _with_marks(written: str, old: str, new: str) -> str:
     for block in reversed(Levenshtein.opcodes(marked, old).as_list()):
         kind, start, stop, place, _ = block
         if kind == "delete":
-            at = moved(old, new, place)
+            at = moved(old, new, place, opens=marked[start] in "[(<⟨")
             result = result[:at] + marked[start:stop] + result[at:]
+    result = re.sub(f"{UNDERDOT}+", UNDERDOT, result)
     return result if _plain(result) == new else new
 
 

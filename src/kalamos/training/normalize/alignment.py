@@ -167,7 +167,8 @@ def _drop_unreliable(corpus: Corpus) -> None:
         weights = EditWeights(fit_edits([olds[pair] for pair in sure], [news[pair] for pair in sure]))
         aligned = weights.align([olds[pair] for pair in rows], [news[pair] for pair in rows])
         letters = np.maximum(aligned.old.lengths, aligned.new.lengths) - 2
-        habitual = (dice[rows] >= _DICE) & (counts[rows] > 2)
-        kept[rows] |= aligned.distances <= np.where(habitual, 0.6 + 0.3 * letters, 0.3 + 0.2 * letters)
+        habit = np.where(counts[rows] > 2, dice[rows], 0)
+        allowed = np.where(habit >= _DICE, 0.3 + 1.2 * habit + 0.25 * letters, 0.3 + 0.2 * letters)
+        kept[rows] |= aligned.distances <= allowed
     size = len(corpus.keys)
     corpus.new[np.isin(corpus.old.astype(np.int64) * size + corpus.new, (old * size + new)[~kept])] = UNKNOWN

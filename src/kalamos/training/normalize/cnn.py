@@ -1,6 +1,7 @@
 """The residual letter network of Östling, Pettersson and Tiedemann."""
 
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -63,7 +64,7 @@ def train_cnn(
 ) -> dict[str, object]:
     """The model's files. `counts` says how often each pair occurs; a common pair is drawn more often."""
     old, cuts = aligned.old, aligned.cuts.tolist()
-    outputs = [aligned.new.text[start:stop] for start, stop in zip(cuts, cuts[1:], strict=False)]
+    outputs = [aligned.new.text[start:stop] for start, stop in pairwise(cuts)]
     changes = Counter(output for output, letter in zip(outputs, old.text, strict=True) if output != letter)
     labels = ["", *(output for output, _ in changes.most_common(_LABELS))]
     numbers = {output: number for number, output in enumerate(labels) if number != COPY}
@@ -87,8 +88,10 @@ def train_cnn(
         return functional.cross_entropy(network(letters).flatten(0, 1).float(), wanted.flatten())
 
     fit(job, network, schedule, batches, loss, phase="cnn")
-    example = {"letters": torch.ones(2, 7, dtype=torch.int64)}
+    # The ranges of the int8 activations are fixed on a large real batch.
+    batched = letter_batches(old, alphabet, np.arange(len(old)), 1000)
+    example = {"letters": torch.from_numpy(max((letters for _, letters in batched), key=np.size))}
     return {
-        "cnn.onnx": export(network, example, {"letters": [0, 1]}, ["scores"], int8=False),
+        "cnn.onnx": export(network, example, {"letters": [0, 1]}, ["scores"], fixed_ranges=True),
         "cnn.json": {"letters": [chr(code) for code in codes.tolist()], "labels": labels},
     }

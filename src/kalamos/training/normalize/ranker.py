@@ -16,7 +16,7 @@ from kalamos.training.loop import Schedule, fit
 from kalamos.training.normalize.corpus import Corpus
 
 _BATCH = 512  # words
-_STEPS = (600, 3000)
+_STEPS = (600, 2500)
 _EPOCHS = 10
 _PER_PAIR = 12  # about how many occurrences of a pair that is rarely in doubt are kept
 
@@ -46,7 +46,7 @@ def held_out_examples(maker: RowMaker, corpus: Corpus) -> Examples | None:
 
 
 class Ranker(nn.Module):
-    def __init__(self, features: int, width: int = 128) -> None:
+    def __init__(self, features: int, width: int = 64) -> None:
         super().__init__()
         self.mean: Tensor
         self.scale: Tensor
@@ -95,5 +95,5 @@ def train_ranker(job: Job, parts: Sequence[Examples], in_context: bool) -> bytes
 
     steps = -(-len(sizes) // _BATCH)
     epochs = min(float(np.clip(_EPOCHS * steps, *_STEPS)) / steps, 4 * _EPOCHS)
-    fit(job, network, Schedule(epochs, rate=4e-3, weight_decay=0.1), batches, loss, phase="ranker")
+    fit(job, network, Schedule(epochs, rate=4e-3, weight_decay=0.7), batches, loss, phase="ranker")
     return export(network, {"features": sample[:8]}, {"features": [0]}, ["scores"], int8=False)

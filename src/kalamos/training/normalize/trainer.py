@@ -13,11 +13,10 @@ from msgspec import Meta
 from kalamos.errors import KalamosError
 from kalamos.models import Credit, Model, pack_arrays, save_model
 from kalamos.tasks.arrays import Array
-from kalamos.tasks.normalize.candidates import BEAM
 from kalamos.tasks.normalize.engine import tables_of
 from kalamos.tasks.normalize.lexicon import Lexicon
 from kalamos.tasks.normalize.published import SMT_BEAM
-from kalamos.tasks.normalize.ranking import RowMaker
+from kalamos.tasks.normalize.ranking import LIKE_DEV, RowMaker
 from kalamos.tasks.normalize.settings import DEFAULT_ENGINE, Tuning
 from kalamos.tasks.normalize.tables import Tables
 from kalamos.tasks.normalize.text import Numbering
@@ -35,7 +34,7 @@ from kalamos.training.normalize.reading import (
     remembered,
 )
 from kalamos.training.normalize.tables import Fitter
-from kalamos.training.normalize.tuning import Pairs, mert, tune_lev
+from kalamos.training.normalize.tuning import START_WEIGHTS, Pairs, mert, tune_lev
 
 _FOLDS = 5
 _TABLES = {
@@ -124,6 +123,7 @@ class _Data:
             joined(keys, [part]) for part in (corpus, dev, *background)
         )
 
+        self.has_dev = bool((self.dev.new > 0).any())
         self.words = np.array([is_word(key) for key in keys])
         old, new, counts = self.corpus.pairs()
         usable = self.words[old] & self.words[new]
@@ -168,13 +168,12 @@ class _Data:
 def _tune(engines: list[str], tables: Tables, held_out: Corpus, data: _Data) -> Tuning:
     tuning = Tuning(sorted(data.scripts), caution=data.settings.caution)
     words = Pairs.of(held_out, by_token=False)
-    has_dev = bool((data.dev.new > 0).any())
-    text = Pairs.of(data.dev if has_dev else held_out, by_token=True)
+    text = Pairs.of(data.dev if data.has_dev else held_out, by_token=True)
     if DEFAULT_ENGINE in engines:
-        unseen = Pairs.of(held_out, by_token=False, unless=tables.memory)
-        tuning.weights[DEFAULT_ENGINE] = mert(tables.decoder(with_lexicon=True), unseen, BEAM)
+        # MERT would sharpen the first candidate at the cost of the others, which the ranker needs.
+        tuning.weights[DEFAULT_ENGINE] = START_WEIGHTS.tolist()
     if "lev" in engines:
-        tuning.threshold, tuning.reliability = tune_lev(tables, words + text if has_dev else words)
+        tuning.threshold, tuning.reliability = tune_lev(tables, words + text if data.has_dev else words)
     for name, pairs in (("smt", text), ("smt-word", words + text)):
         if name in engines:
             tuning.weights[name] = mert(tables.decoder(with_lexicon=False), pairs, SMT_BEAM)
@@ -190,8 +189,9 @@ def _examples(data: _Data, first: Tables, weights: Array, job: Job) -> Iterator[
         tables = data.fitter(corpus.where(~mask), *data.background).tables if number else first
         if examples := held_out_examples(RowMaker(tables, weights), corpus.where(mask)):
             total += float(examples.weights.sum())
+            examples.features[:, LIKE_DEV] = not data.has_dev
             yield examples
-    if (data.dev.new > 0).any() or data.is_list or total < 5000:
+    if data.has_dev or data.is_list or total < 5000:
         maker = RowMaker(data.fitter(corpus, *data.background).tables, weights)
         if data.is_list or total < 5000:
             # Here few held-out words were seen before, so they cannot teach the ranker to trust its memory.

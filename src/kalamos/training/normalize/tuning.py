@@ -1,6 +1,5 @@
 """Tunes the published engines on held-out pairs: MERT for the decoder, and the threshold of lev."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,14 +27,11 @@ class Pairs:
     weights: list[float]
 
     @classmethod
-    def of(cls, corpus: Corpus, by_token: bool, unless: Container[str] = ()) -> "Pairs":
+    def of(cls, corpus: Corpus, by_token: bool) -> "Pairs":
         """A sample of the word pairs: as often as the text has them, or each once."""
         old, new, counts = corpus.pairs()
         words = np.array(
-            [
-                is_word(a) and is_word(b) and a not in unless
-                for a, b in zip(corpus.spell(old), corpus.spell(new), strict=True)
-            ],
+            [is_word(a) and is_word(b) for a, b in zip(corpus.spell(old), corpus.spell(new), strict=True)],
             bool,
         )
         # Priority sampling: a pair that stands for the rarer ones left out weighs as much as they would.

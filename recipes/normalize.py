@@ -1,0 +1,93 @@
+"""Train a shipped spelling model: python recipes/normalize.py nld|deu|fra|grc [DATA] [-o FOLDER]"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from normalize_data import duke_papyri, greek_word_list
+
+import kalamos
+from kalamos.models import Credit
+from kalamos.models.catalogue import BUNDLED
+
+
+def nld(data: Path, scratch: Path) -> dict:
+    from normalize_dutch import dutch_pairs
+
+    return {
+        "description": "Seventeenth-century Dutch to modern spelling",
+        "credits": [
+            Credit("Statenvertaling, 1637 and 1888", "public domain and CC0", "Open Vertaling"),
+            Credit("Dutch word list", "BSD or CC BY 3.0", "OpenTaal"),
+            Credit("UD Dutch Alpino and LassySmall", "CC BY-SA 4.0", "Universal Dependencies"),
+            Credit("CLIN2017 dev text (tuning only)", "not stated", "Tjong Kim Sang et al. 2017; DBNL"),
+        ],
+        "data": dutch_pairs(data),
+        "dev": data / "spelling/clin2017/dev",
+        "lexicon": data / "spelling/dutch-wordlist.txt.xz",
+        "settings": {"events": 20_000, "dev_share": 0.1, "cnn": True, "minutes": 1.5},
+    }
+
+
+def deu(data: Path, scratch: Path) -> dict:
+    histnorm = data / "spelling/histnorm"
+    return {
+        "description": "Early New High German to modern spelling",
+        "credits": [
+            Credit("Anselm", "CC BY-SA 3.0", "Anselm corpus; split by Bollmann 2019"),
+            Credit("RIDGES", "CC BY 3.0", "RIDGES corpus; split by Bollmann 2019"),
+        ],
+        "data": [histnorm / f"german-{name}.train.txt" for name in ("ridges", "anselm")],
+        "lexicon": histnorm / "modern-words.de.txt",
+        "settings": {"events": 30_000},
+    }
+
+
+def fra(data: Path, scratch: Path) -> dict:
+    return {
+        "description": "Seventeenth-century French to modern spelling",
+        "credits": [Credit("FreEMnorm", "CC BY 4.0", "Gabay, Gambette; Bawden et al. 2022")],
+        "data": data / "spelling/freemnorm/train.zip",
+        "settings": {"events": 30_000},
+    }
+
+
+def grc(data: Path, scratch: Path) -> dict:
+    return {
+        "description": "The spellings of Greek papyri to their editors' regular ones",
+        "credits": [
+            Credit("PapyGreek", "CC BY-SA 4.0", "Vierros, Henriksson, Yordanova"),
+            Credit("Duke Databank papyri", "CC BY-SA 4.0", "Duke Databank; Keersmaekers, Depauw"),
+            Credit("GLAUx word forms", "CC BY or CC BY-SA", "GLAUx; Perseus, First1KGreek"),
+        ],
+        "data": duke_papyri(data),
+        "dev": data / "greek/papygreek/train.zip",
+        "lexicon": greek_word_list(data, scratch / "words.tsv"),
+        "settings": {
+            "events": 60_000,
+            "dev_share": 0.1,
+            "caution": 0.05,
+            "held_out": 600_000,
+            "learn_dev": True,
+        },
+    }
+
+
+if __name__ == "__main__":
+    recipes = {recipe.__name__: recipe for recipe in (nld, deu, fra, grc)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", choices=recipes)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("-o", "--output", type=Path)
+    arguments = parser.parse_args()
+    name = f"normalize-{arguments.language}"
+    with tempfile.TemporaryDirectory() as folder:
+        job = recipes[arguments.language](arguments.data, Path(folder))
+        card = {"name": name, "description": job.pop("description"), "data": job.pop("credits")}
+        kalamos.train(
+            "normalize",
+            output=arguments.output or BUNDLED / name,
+            lang=arguments.language,
+            card=card | {"licence": "CC BY-SA 4.0"},
+            **job,
+        )

@@ -1,0 +1,107 @@
+"""Writes modern spellings into TEI as `<choice><orig/><reg/></choice>`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from kalamos.document import Document, Token
+from kalamos.formats import xml
+from kalamos.formats.splice import splice
+from kalamos.formats.tei_cuneiform_writer import MODEL, NAMESPACE, header
+from kalamos.formats.text import modern_spelling
+from kalamos.options import Options
+
+# Keys in the `extra` of a token that was read from a <choice>.
+REG_SPAN = "reg"
+AS_READ = "reg_as_read"
+
+_PREFIX = re.compile(r"<(\w+:)(?:TEI|teiCorpus)[\s>]")
+
+
+def write_prose(document: Document, options: Options) -> str:
+    source = document.source
+    if not (source and source.format == "tei" and source.text):
+        return _written_anew(document)
+    prefix = found[1] if (found := _PREFIX.search(source.text)) else ""
+    edits: list[xml.Edit] = []
+    for sentence in document.sentences:
+        for tokens in _words(sentence.tokens):
+            spans = [token.span for token in tokens if token.span]
+            if REG_SPAN in (tokens[0].extra or ()) or REG_SPAN in (tokens[-1].extra or ()):
+                edits += (edit for token in tokens for edit in _revised(token, prefix))
+            elif not _is_respelt(tokens[0]):
+                continue
+            elif len(spans) < len(tokens):
+                line = document.lines[tokens[0].line or 0].number
+                options.notify(
+                    f"{document.origin}:{line}: '{tokens[0].text}' is left as it is: markup cuts across it"
+                )
+            elif len(spans) == 1 or source.text[spans[0][1] : spans[-1][0]].isspace():
+                edits += _wrapped(tokens[0], (spans[0][0], spans[-1][1]), prefix)
+            else:
+                edits += (
+                    edit
+                    for token, span in zip(tokens, spans, strict=True)
+                    for edit in _wrapped(token, span, prefix)
+                )
+    return splice(source.text, edits)
+
+
+def _words(tokens: Sequence[Token]) -> list[list[Token]]:
+    """Each token, with those that are joined to it."""
+    words: list[list[Token]] = []
+    for token in tokens:
+        if token.normal == "" and words:
+            words[-1].append(token)
+        else:
+            words.append([token])
+    return words
+
+
+def _is_respelt(token: Token) -> bool:
+    return token.normal not in (None, token.text)
+
+
+def reg_markup(token: Token, prefix: str) -> str:
+    guess = token.guess("normal")
+    marks = {"resp": MODEL + quote(guess.model), "cert": f"{round(guess.probability, 2):g}"} if guess else {}
+    return f"<{prefix}reg{xml.format_attributes(marks)}>{xml.escape(modern_spelling(token))}</{prefix}reg>"
+
+
+def _wrapped(token: Token, span: tuple[int, int], prefix: str) -> list[xml.Edit]:
+    """Two insertions, so that any markup inside the word stays, and may get choices of its own."""
+    closing = f"</{prefix}orig>{reg_markup(token, prefix)}</{prefix}choice>"
+    return [((span[0], span[0]), f"<{prefix}choice><{prefix}orig>"), ((span[1], span[1]), closing)]
+
+
+def _revised(token: Token, prefix: str) -> Iterator[xml.Edit]:
+    extra = token.extra or {}
+    if REG_SPAN not in extra:
+        yield from _wrapped(token, token.span, prefix) if token.span and _is_respelt(token) else ()
+    elif reg_markup(token, "") != extra[AS_READ]:
+        start, stop = map(int, extra[REG_SPAN].split())
+        yield (start, stop), reg_markup(token, prefix)
+
+
+def _written_anew(document: Document) -> str:
+    """A paragraph for each run of lines, with `<lb/>` where a line ended."""
+    pieces = []
+    for sentence in document.sentences:
+        for tokens in _words(sentence.tokens):
+            word = xml.escape("".join(token.text + token.after for token in tokens[:-1]) + tokens[-1].text)
+            if tokens[0].original is not None:
+                word = f"<choice><orig>{xml.escape(tokens[0].original)}</orig><reg>{word}</reg></choice>"
+            elif _is_respelt(tokens[0]):
+                word = splice(word, _wrapped(tokens[0], (0, len(word)), ""))
+            pieces += (word, xml.escape(tokens[-1].after))
+        pieces += [] if pieces and "\n" in pieces[-1] else [" "]
+    text = (
+        "".join(pieces) if document.sentences else xml.escape("\n".join(line.text for line in document.lines))
+    )
+    paragraphs = (part.strip().replace("\n", "\n<lb/>") for part in re.split(r"\n\s*\n", text))
+    body = "".join(f"<p>{paragraph}</p>\n" for paragraph in paragraphs)
+    language = xml.format_attributes({"xml:lang": document.language})
+    return (
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<TEI xmlns="{NAMESPACE}">\n'
+        f"{header(document.meta.get('title', document.id))}<text{language}><body>\n{body}</body></text>\n</TEI>\n"
+    )

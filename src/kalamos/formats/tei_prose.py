@@ -1,0 +1,247 @@
+"""Prose and verse in TEI: each block of the text is a line, and a respelt word goes into a `<choice>`."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kalamos.document import Document, Guess, Line, Sentence, Span, Token
+from kalamos.formats import xml
+from kalamos.formats.sources import InputFile
+from kalamos.formats.tei_choices import AS_READ, REG_SPAN, reg_markup, write_prose
+from kalamos.formats.tei_cuneiform_writer import MODEL
+from kalamos.options import Options
+from kalamos.writing.prose import KEPT, LANGUAGE, token_spans
+
+__all__ = ["read_prose", "write_prose"]
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_BLOCKS = _names(
+    "text front body back group div div1 div2 div3 div4 div5 div6 div7 p ab l lg head item list label cell row table "
+    "sp speaker stage opener closer dateline salute signed trailer byline epigraph argument titlePage titlePart "
+    "docTitle docImprint castItem figure u floatingText"
+)
+_ASIDES = _names("note fw rdg")  # read after the block that they interrupt
+_NOT_TEXT = _names(
+    "teiHeader facsimile standOff figDesc desc formula code binaryObject egXML graphic interpGrp"
+)
+_BREAKS = _names("lb pb cb")
+# An editor has dealt with these already, or they are no running words.
+_SETTLED = _names("reg orig sic corr abbr expan del num gap g ident")
+_SOURCE_UNIT = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&[^;]+;|\s+|[^&<\s]+", re.DOTALL)
+_HYPHENS = "-⸗¬=‐\xad"
+
+
+class _Piece(NamedTuple):
+    """A run of a block's text. One whose source has another length is a single character."""
+
+    offset: int
+    start: int
+    stop: int
+    parent: xml.Element
+    language: str | None
+    kept: bool
+
+
+@dataclass
+class _Block:
+    texts: list[str] = field(default_factory=list)
+    pieces: list[_Piece] = field(default_factory=list)
+    length: int = 0
+    extents: dict[xml.Element, Span] = field(default_factory=dict)  # of inline elements, in the block's text
+    choices: dict[Span, xml.Element] = field(default_factory=dict)
+    asides: list[tuple[xml.Element, str | None]] = field(default_factory=list)
+    runs_on: bool = False
+
+    def add(
+        self, text: str, source: Span, parent: xml.Element, language: str | None, kept: bool = False
+    ) -> None:
+        if text == " " and (self.runs_on or not self.texts or self.texts[-1] == " "):
+            return
+        self.texts.append(text)
+        self.pieces.append(_Piece(self.length, *source, parent, language, kept))
+        self.length += len(text)
+        self.runs_on = False
+
+    def drop(self, characters: str) -> bool:
+        """Take the last character away if it is one of these."""
+        if not self.texts or self.texts[-1][-1] not in characters:
+            return False
+        text, piece = self.texts.pop()[:-1], self.pieces.pop()
+        self.length = piece.offset
+        if text:
+            self.add(text, (piece.start, piece.stop - 1), *piece[3:])
+        return True
+
+
+class _Reader:
+    def __init__(self, text: str, root: xml.Element) -> None:
+        self._text, self.positions = text, xml.Positions(text, root)
+        self.blocks: list[_Block] = []
+        self._block = _Block()
+
+    def read_block(self, element: xml.Element, language: str | None) -> None:
+        self._close()
+        self._contents(element, language, False)
+        self._close()
+
+    def _close(self) -> None:
+        block, self._block = self._block, _Block()
+        block.drop(" ")
+        self.blocks += [block] if block.length else []
+        for aside, language in block.asides:
+            self.read_block(aside, language)
+
+    def _contents(self, element: xml.Element, language: str | None, kept: bool) -> None:
+        self._characters(self.positions.text(element), element, language, kept)
+        for child in element:
+            self._child(child, element, language, kept)
+            self._characters(self.positions.tail(child), element, language, kept)
+
+    def _characters(self, span: Span, parent: xml.Element, language: str | None, kept: bool) -> None:
+        for unit in _SOURCE_UNIT.finditer(self._text, *span):
+            text = (
+                " "
+                if unit[0].isspace()
+                else xml.unescape(unit[0])
+                if unit[1] is None
+                else " ".join(unit[1].split())
+            )
+            if text:
+                self._block.add(text, unit.span(), parent, language, kept or unit[1] is not None)
+
+    def _child(self, child: xml.Element, parent: xml.Element, language: str | None, kept: bool) -> None:
+        name, block, outer = xml.local_name(child), self._block, self.positions.outer(child)
+        if not name:
+            return
+        if stated := child.get(xml.XML_LANG, "und" if name == "foreign" else ""):
+            language = xml.language_code(stated)
+        if name in _BLOCKS and not kept:
+            self.read_block(child, language)
+        elif name in _BREAKS:
+            self._line_break(child, parent, language)
+        elif name in _ASIDES | _NOT_TEXT | {"space"}:
+            block.asides += [(child, language)] if name in _ASIDES and not kept else []
+            block.add(" ", outer, parent, language)
+        elif name in ("gap", "g") and not child.text:
+            block.add("…" if name == "gap" else "\ufffc", outer, parent, language, kept=True)
+        else:
+            if name == "w" and block.texts and block.texts[-1][-1].isalpha():
+                block.add(" ", outer, parent, language)
+            start = block.length
+            if name == "choice" and (options := [option for option in child if xml.local_name(option)]):
+                shown = [option for option in options if xml.local_name(option) in ("orig", "corr", "expan")]
+                self._contents((shown or options)[0], language, True)
+                if child.find("{*}orig") is not None and child.find("{*}reg") is not None and not kept:
+                    block.choices[start, block.length] = child
+            else:
+                self._contents(child, language, kept or name in _SETTLED)
+            block.extents[child] = (start, block.length)
+
+    def _line_break(self, element: xml.Element, parent: xml.Element, language: str | None) -> None:
+        """A word runs on if the break says so, or if a hyphen comes before it and no capital after it."""
+        block, outer = self._block, self.positions.outer(element)
+        block.drop(" ")
+        may_run_on = element.get("break") != "yes" and not (element.tail or "").lstrip()[:1].isupper()
+        has_stem = len("".join(block.texts[-2:])) > 1 and "".join(block.texts[-2:])[-2] != " "
+        hyphen = (may_run_on or element.get("break") == "no") and has_stem and block.drop(_HYPHENS)
+        block.runs_on |= hyphen or element.get("break") == "no"
+        block.add(" ", outer, parent, language)
+
+
+def read_prose(file: InputFile, text: str, root: xml.Element, options: Options) -> Document:
+    reader = _Reader(text, root)
+    reader.read_block(root, xml.language_code(root.get(xml.XML_LANG, "")) or None)
+    sizes: Counter[str | None] = Counter()
+    for block in reader.blocks:
+        for piece, characters in zip(block.pieces, block.texts, strict=True):
+            sizes[piece.language] += len(characters)
+    usual = sizes.most_common(1)[0][0] if sizes else None
+    declared = root.find(".//{*}langUsage/{*}language")
+    language = usual or (xml.language_code(declared.get("ident", "")) if declared is not None else None)
+    document = Document(file.stem, language or None, meta={"kind": "prose"}, source=file.source("tei", text))
+    if title := " ".join((root.findtext(".//{*}titleStmt/{*}title") or "").split()):
+        document.meta["title"] = title
+    own = {None, usual, language, options.lang}
+    for number, block in enumerate(reader.blocks):
+        line = Line("".join(block.texts), number=block.pieces[0].parent.sourceline)
+        document.lines.append(line)
+        document.sentences.append(Sentence(list(_tokens(block, line.text, number, reader.positions, own))))
+    return document
+
+
+def _spans(block: _Block, text: str) -> list[Span]:
+    """Those of the words and marks, with the words of one `<choice>` as one."""
+    spans: list[Span] = []
+    for start, stop in sorted(
+        [*token_spans(text), *(span for span in block.choices if text[slice(*span)].strip())]
+    ):
+        # What stands hard by lost letters or a special glyph is only part of a word.
+        touches = bool(spans) and start == spans[-1][1] and "\ufffc" in text[start - 1 : start + 1]
+        touches |= (
+            bool(spans)
+            and start == spans[-1][1]
+            and "…" in text[start - 1 : start + 1]
+            and text[start - 1 : start + 1].strip("…").isalpha()
+        )
+        if spans and (start < spans[-1][1] or touches):
+            spans[-1] = (spans[-1][0], max(stop, spans[-1][1]))
+        else:
+            spans.append((start, stop))
+    return spans
+
+
+def _tokens(
+    block: _Block, text: str, line: int, positions: xml.Positions, own_languages: set[str | None]
+) -> Iterator[Token]:
+    offsets = [piece.offset for piece in block.pieces]
+    spans = _spans(block, text)
+    for (start, stop), (following, _) in zip(spans, [*spans[1:], (0, 0)], strict=False):
+        token = Token(text[start:stop], text[stop:following] if following else "\n", line)
+        pieces = block.pieces[bisect_right(offsets, start) - 1 : bisect_right(offsets, stop - 1)]
+        if (choice := block.choices.get((start, stop))) is not None:
+            _read_choice(token, choice, positions)
+        elif any(piece.kept for piece in pieces):
+            token.extra = {KEPT: "yes"}
+        else:
+            token.span = _source_span(block, (start, stop), pieces[0], pieces[-1], positions)
+        if pieces[0].language not in own_languages:
+            token.extra = (token.extra or {}) | {LANGUAGE: pieces[0].language or ""}
+        yield token
+
+
+def _source_span(
+    block: _Block, word: Span, first: _Piece, last: _Piece, positions: xml.Positions
+) -> Span | None:
+    """The smallest well-formed stretch that holds the word and no other, if there is one."""
+    start = first.start + word[0] - first.offset
+    is_reference = (
+        word[1] - last.offset == 1
+        and block.texts[bisect_right(block.pieces, last.offset, key=lambda p: p.offset) - 1][1:] == ""
+    )
+    edges = [start, last.stop if is_reference else last.start + word[1] - last.offset]
+    if first.parent is not last.parent:
+        above = [[piece.parent, *piece.parent.iterancestors()] for piece in (first, last)]
+        for side in (0, 1):
+            for element in (element for element in above[side] if element not in above[1 - side]):
+                extent = block.extents.get(element, (-1, -1))
+                if extent[0] < word[0] or extent[1] > word[1]:
+                    return None
+                edges[side] = positions.outer(element)[side]
+    return edges[0], edges[1]
+
+
+def _read_choice(token: Token, choice: xml.Element, positions: xml.Positions) -> None:
+    reg = next(choice.iterfind("{*}reg"))
+    token.normal, token.span = " ".join(reg.xpath("string()").split()), positions.outer(choice)  # type: ignore[union-attr]
+    if reg.get("resp", "").startswith(MODEL):
+        certainty = reg.get("cert", "")
+        probability = float(certainty) if re.fullmatch(r"[01](\.\d+)?", certainty) else 0.0
+        token.propose("normal", token.normal, Guess(reg.get("resp", "").removeprefix(MODEL), probability))
+    token.extra = {REG_SPAN: "{} {}".format(*positions.outer(reg)), AS_READ: reg_markup(token, "")}
