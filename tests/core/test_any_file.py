@@ -163,3 +163,10 @@ def test_reading_imports_no_training_library_and_suits_any_console():
     done = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.strip()
+
+
+def test_the_suffix_of_the_output_does_what_to_does(cli, tmp_path):
+    cli("convert", "--text", "a-na LUGAL", "-o", tmp_path / "out.json")
+    assert (tmp_path / "out.json").read_text("utf-8") == cli(
+        "convert", "--text", "a-na LUGAL", "--to", "json"
+    )[1]

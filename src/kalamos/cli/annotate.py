@@ -18,7 +18,7 @@ from kalamos.corpus.runs import Run, Work
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats.output import encode, replacing
-from kalamos.formats.table import output_format, writer
+from kalamos.formats.table import format_of_suffix, output_format, writer
 from kalamos.options import Options
 
 _Output = Annotated[
@@ -112,9 +112,11 @@ def _run(
     with Messages() as messages:
         settings["colour"] = path is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
         options = Options(**settings, **messages.hooks)
-        run = Run(Work(task, model, engine, to, settings), options, jobs, scheduler)
+        is_folder = bool(output and _is_folder(output, inputs or []))
+        target = to or (format_of_suffix(path) if path and not is_folder else None)
+        run = Run(Work(task, model, engine, target, settings), options, jobs, scheduler)
         documents = read_inputs(inputs, text, source_format, options)
-        if output and _is_folder(output, inputs or []):
+        if output and is_folder:
             from kalamos.corpus.bulk import FolderRun
 
             files = FolderRun(run, inputs or [], Path(output), source_format)
