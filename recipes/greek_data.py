@@ -15,10 +15,11 @@ from kalamos.tasks.tag.spelling import greek_key
 from kalamos.training.job import Job
 from kalamos.training.parse import example_of, sound_trees
 from kalamos.training.tagger_data import Example
-from kalamos.trees.harmonise import WordConventions, harmonise
+from kalamos.trees.harmonise import WordConventions, harmonise, harmonise_formulae
 from kalamos.trees.reshape import Shape
 from kalamos.writing.greek.forms import GAP
 
+DOCUMENTS = ("papyri", "papygreek")
 SETS = ("papyri", "papygreek", "prose", "poetry")
 # The treebanks that already follow the conventions of the Leuven team.
 LEADING = ("papyri", "leuven", "harrington")
@@ -47,6 +48,8 @@ def harmonised_examples(treebanks: Treebanks, shape: Shape) -> dict[tuple[str, s
     trees = {key: list(map(tree_of, sentences)) for key, sentences in treebanks.items()}
     for tree in chain(*trees.values()):
         harmonise(tree)
+    for tree in chain(*(trees[key] for key in trees if key[0] in DOCUMENTS)):
+        harmonise_formulae(tree)
     conventions = WordConventions(chain(*(trees[key] for key in trees if key[1] in LEADING)))
     for tree in chain(*(trees[key] for key in trees if key[1] not in LEADING)):
         conventions.apply(tree)

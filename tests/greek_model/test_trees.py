@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from kalamos.trees.checks import find_cycle, tree_fault
 from kalamos.trees.coordination import STYLES
-from kalamos.trees.harmonise import WordConventions, harmonise
+from kalamos.trees.harmonise import WordConventions, harmonise, harmonise_formulae
 from kalamos.trees.mst import best_tree
 from kalamos.trees.reshape import Arc, Shape, plain_label, reshape, restore
 from kalamos.trees.tree import Node, Tree
@@ -156,13 +156,24 @@ def test_any_prediction_restores_to_a_tree(data, style, reduced):
             "Πέτρου/OBJ/0/n-s---mg-/Πέτρος Παύλου/ATR/1/n-s---mg-/Παῦλος",
             "Πέτρου/OBJ/0 Παύλου/ATR/1",
         ),
-        ("ἔτους/ADV/3 κθ/ATR/1 [0]/ExD/0", "ἔτους/ADV/3 κθ/ATR/1 []/PRED/0"),
+        ("ἔτους/ADV/3 κθ/ATR/1 [0]/PRED/0", "ἔτους/ADV/3 κθ/ATR/1 []/ExD/0"),
+        (
+            "πλεῖστα/ADV/3/a-p---nas/πολύς χαίρειν/OBJ/3/v--pna---/χαίρω [0]/ExD/0",
+            "πλεῖστα/ADV/2 χαίρειν/OBJ/3 []/PRED/0",
+        ),
     ],
 )
 def test_harmonising(before, after):
     made = tree(before)
     harmonise(made)
+    harmonise_formulae(made)
     assert shown(made) == after
+
+
+def test_lemmas_are_harmonised():
+    made = tree("ιβ/ATR/0/m--------/ιβ Παχὼν/ADV/0/n-s---mg-/Παχων λέγω/PRED/0/v1spia---/λέγω3")
+    harmonise(made)
+    assert [node.lemma for node in made.nodes] == ["ιβ\u02b9", "", "λέγω"]
 
 
 def test_other_treebanks_take_the_leading_ones_tags_and_lemmas():

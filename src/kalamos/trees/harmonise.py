@@ -1,6 +1,7 @@
-"""Rules that bring Greek treebanks to one convention, that of the Leuven (Pedalion) trees."""
+"""Rules that bring Greek treebanks to one convention, in the main that of the Leuven (Pedalion) trees."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -17,6 +18,11 @@ _SAME_RELATION = {"ATV": "ADV", "AtvV": "ADV"}
 _SAME_POS = {"b": "c", "g": "d", "e": "i", "t": "v"}
 PERSONS = {"ἐγώ": "1", "ἡμεῖς": "1", "σύ": "2", "ὑμεῖς": "2"}
 _CLAUSE_PARTICLES = ("δέ", "μέν", "γάρ", "οὖν", "ἄν", "ἄρα")
+_STROKE = "\u02b9"
+_NUMBER = re.compile(f"[α-ωϛϙϟϡ]{{1,3}}{_STROKE}?")
+_ACCENT = re.compile("[\u0300\u0301\u0342]")
+_NOT_A_LEMMA = re.compile("[A-Za-z]|^[\u0300-\u036f]|-.")
+_ADVERBIAL_NEUTERS = {"πλεῖστα": "a-p---nas", "πολλά": "a-p---na-", "λοιπόν": "a-s---na-"}
 _NEGATIONS = ("οὐ", "μή")
 POS, NUMBER, TENSE, MOOD, GENDER, CASE = 0, 2, 3, 4, 6, 7
 
@@ -31,12 +37,23 @@ def harmonise(tree: Tree) -> None:
             _dissolve_lone_coordinator(node, tree)
     for node in tree.words():
         _attach_punctuation(node, tree)
+        _settle_part_of_speech(node)
         if node.relation == "ATR" and _stands_in_apposition(node):
             _make_apposition(node)
-    clauses = [node for node in tree.root.children if node.children]
-    if len(clauses) == 1 and clauses[0].empty and clauses[0].relation == "ExD":
-        clauses[0].relation = "PRED"  # a date or an address
     tree.renumber()
+
+
+def harmonise_formulae(tree: Tree) -> None:
+    """For documents. A date or an address with no verb is ExD, as in PapyGreek; a greeting is PRED."""
+    for clause in tree.root.children:
+        if clause.empty and clause.relation in ("PRED", "ExD"):
+            infinitive = next((node for node in clause.children if node.tag[MOOD : MOOD + 1] == "n"), None)
+            if infinitive and infinitive.lemma == "χαίρω":
+                clause.relation = "PRED"
+                for node in [node for node in clause.children if node.lemma == "πολύς"]:
+                    node.attach(infinitive)  # πλεῖστα χαίρειν
+            elif not any(node.base == "PNOM" or node.tag.startswith("v") for node in clause.children):
+                clause.relation = "ExD"
 
 
 def usual_tag(tag: str) -> str:
@@ -45,12 +62,22 @@ def usual_tag(tag: str) -> str:
     return _SAME_POS.get(tag[POS], tag[POS]) + tag[1:]
 
 
+def _usual_lemma(node: Node) -> str:
+    """A number in letters has its stroke. A lemma whose accent was left out or mistyped is no lemma."""
+    lemma, form = plain_lemma(node.lemma), analysis_form(node.form)
+    if node.tag.startswith("m") and _NUMBER.fullmatch(form):
+        return form.rstrip(_STROKE) + _STROKE
+    accents = len(_ACCENT.findall(unicodedata.normalize("NFD", lemma)))
+    lacking = not accents and lemma[:1].isupper() and _ACCENT.search(unicodedata.normalize("NFD", form))
+    return "" if lacking or accents > 1 or _NOT_A_LEMMA.search(lemma) else lemma
+
+
 def _clean_labels(node: Node) -> None:
     known = _RELATION.match(node.relation.replace("Ζ", "Z"))  # a Greek zeta, typed by mistake
     node.relation = (
         _SAME_RELATION.get(known[1], known[1]) + (known[2] or "") + (known[3] or "") if known else ""
     )
-    node.lemma = plain_lemma(node.lemma)
+    node.lemma = _usual_lemma(node)
     tag = usual_tag(node.tag)
     if node.lemma in PERSONS:
         tag = f"p{PERSONS[node.lemma]}{tag[NUMBER]}---c{tag[CASE]}-"
@@ -97,8 +124,16 @@ def _demote(group: Node, heir: Node, tree: Tree) -> None:
     group.relation = "AuxY"
     if group.empty:
         tree.remove(group)
-    elif analysis_form(group.form) in ("δέ", "δ’"):
-        group.tag = "d" + EMPTY_TAG[1:]
+
+
+def _settle_part_of_speech(node: Node) -> None:
+    """καί is an adverb only where it means "also", and δέ a conjunction only where it coordinates."""
+    if node.lemma == "καί" and node.relation:
+        node.tag = ("d" if node.base in ("AuxZ", "ADV") else "c") + EMPTY_TAG[1:]
+    elif node.lemma == "δέ" and node.relation:
+        node.tag = ("c" if node.base == "COORD" else "d") + EMPTY_TAG[1:]
+    elif node.tag.startswith("d"):
+        node.tag = _ADVERBIAL_NEUTERS.get(analysis_form(node.form), node.tag)
 
 
 def _attach_punctuation(node: Node, tree: Tree) -> None:

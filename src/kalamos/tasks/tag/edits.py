@@ -9,7 +9,7 @@ from typing import NamedTuple
 from kalamos.tasks.tag.spelling import decomposed, unaccented
 
 SEPARATOR = "\t"  # between the letters that an edit cuts and those that it adds
-_VOWEL = re.compile("([αεηιουω][\u0313\u0314\u0308]*)([\u0301\u0342]?)", re.IGNORECASE)
+VOWEL = re.compile("([αεηιουω][\u0313\u0314\u0308]*)([\u0301\u0342]?)", re.IGNORECASE)
 
 
 class Edit(NamedTuple):
@@ -29,7 +29,7 @@ def lemma_letters(lemma: str) -> str:
 
 
 def accent_of(lemma: str) -> str:
-    vowels = _VOWEL.findall(decomposed(lemma))
+    vowels = VOWEL.findall(decomposed(lemma))
     return next((f"{accent}{place}" for place, (_, accent) in enumerate(reversed(vowels), 1) if accent), "")
 
 
@@ -61,7 +61,7 @@ def edit_letters(source: str, front: str, back: str) -> str | None:
 
 
 def spell_lemma(bare: str, accent: str, capital: str) -> str:
-    if accent and (vowels := list(_VOWEL.finditer(bare))):
+    if accent and (vowels := list(VOWEL.finditer(bare))):
         end = vowels[max(-int(accent[1:]), -len(vowels))].end()
         bare = bare[:end] + accent[0] + bare[end:]
     return unicodedata.normalize("NFC", bare[0].upper() + bare[1:] if capital == "A" else bare)

@@ -73,20 +73,27 @@ class Lemmatiser:
     def _generated(
         self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]
     ) -> Iterator[tuple[str, float]]:
-        fronts, backs, accents, capitals = self._values
-        source, [accent], [capital] = edits.letters(self._encoder.letters(key)), tried[2], tried[3]
+        accents, capitals = self._values[2:]
+        [accent], [capital] = tried[2:]
+        for bare, score in self._edited_letters(key, scores, tried):
+            for lemma, known, _ in self._lexicon.spelt(bare):
+                marks = self._score(2, edits.accent_of(lemma), scores)
+                marks += self._score(3, edits.capital_of(lemma), scores)
+                yield lemma, score + marks + _KNOWN_LEMMA + _SAME_KIND * self._same_kind(known, tag)
+            if score > _UNLEARNT:
+                new = edits.spell_lemma(bare, accents[accent], capitals[capital])
+                marks = float(scores[2][accent] + scores[3][capital])
+                yield new, score + marks + _ATTESTED_AS_FORM * self._encoder.is_attested(new)
+
+    def _edited_letters(
+        self, key: str, scores: list[Floats], tried: list[list[int]]
+    ) -> Iterator[tuple[str, float]]:
+        fronts, backs = self._values[:2]
+        source = edits.letters(self._encoder.letters(key))
         fitting = [back for back in tried[1] if source.endswith(backs[back].partition(edits.SEPARATOR)[0])]
         for front, back in product(tried[0], fitting):
             if bare := edits.edit_letters(source, fronts[front], backs[back]):
-                score = float(scores[0][front] + scores[1][back])
-                for lemma, known, _ in self._lexicon.spelt(bare):
-                    marks = self._score(2, edits.accent_of(lemma), scores)
-                    marks += self._score(3, edits.capital_of(lemma), scores)
-                    yield lemma, score + marks + _KNOWN_LEMMA + _SAME_KIND * self._same_kind(known, tag)
-                if score > _UNLEARNT:
-                    new = edits.spell_lemma(bare, accents[accent], capitals[capital])
-                    marks = float(scores[2][accent] + scores[3][capital])
-                    yield new, score + marks + _ATTESTED_AS_FORM * self._encoder.is_attested(new)
+                yield bare, float(scores[0][front] + scores[1][back])
 
     def _score(self, part: int, value: str, scores: list[Floats]) -> float:
         number = self._numbers[part].get(value)

@@ -1,0 +1,40 @@
+"""Lemmas for new forms, by analogy with known ones."""
+
+import pytest
+
+from kalamos.tasks.tag.lexicon import Lexicon
+from kalamos.tasks.tag.paradigms import learn_paradigms
+from kalamos.writing.greek.verbs import compound, split_preverbs, unaugmented
+
+
+@pytest.mark.parametrize(
+    ("preverbs", "verb", "lemma"),
+    [
+        (("ἀπο",), "αἱρέω", "ἀφαιρέω"),
+        (("ἐκ",), "ἄγω", "ἐξάγω"),
+        (("περι",), "ἔχω", "περιέχω"),
+        (("συν",), "λαλέω", "συλλαλέω"),
+        (("συν",), "στέλλω", "συστέλλω"),
+        (("ἐν",), "πίπτω", "ἐμπίπτω"),
+        (("ἀπο",), "ῥίπτω", "ἀπορρίπτω"),
+        (("συν", "ἀπο"), "στέλλω", "συναποστέλλω"),
+    ],
+)
+def test_compounds_are_spelt_as_greek_spells_them(preverbs, verb, lemma):
+    assert compound(preverbs, verb) == lemma
+
+
+def test_preverbs_augment_and_reduplication_come_off():
+    assert (("συν", "ἀπο"), "εστειλα") in split_preverbs("συναπεστειλα")
+    assert "στειλα" in unaugmented("εστειλα")
+    assert "φιληκα" in unaugmented("πεφιληκα")
+    assert "ακουσα" in unaugmented("ηκουσα")
+    assert not list(unaugmented(""))
+
+
+def test_a_new_form_of_a_new_compound_finds_its_verb():
+    lemmas, past, infinitive = ["γράφω", "πέμπω", "τρέφω"], 0, 1
+    forms = {"ἔγραψα": [0, past, 1], "ἔπεμψα": [1, past, 1]}
+    forms |= {"γράψαι": [0, infinitive, 1], "θρέψαι": [2, infinitive, 1]}
+    paradigms = learn_paradigms(Lexicon(lemmas, forms))
+    assert {found.lemma for found in paradigms.analogies("ἐξέθρεψα", past, lemmas)} == {"ἐκτρέφω"}
