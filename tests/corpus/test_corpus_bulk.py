@@ -88,6 +88,12 @@ def test_what_is_taken_for_a_folder(tmp_path):
     assert (tmp_path / "one").read_bytes() == (tmp_path / "new.d/0.txt").read_bytes()
 
 
+def test_convert_reads_as_deeply_as_the_outputs_suffix_needs(tmp_path):
+    run("convert", "--text", "a-na", "-o", tmp_path / "out.json")
+    (document,) = kalamos.read(tmp_path / "out.json")
+    assert [sign.glyph for sign in document.lines[0].signs] == ["𒀀", "𒈾"]
+
+
 def test_no_input_is_overwritten_and_no_output_is_read(tmp_path):
     folder = write_texts(tmp_path / "in", 2, 1)
     before = contents(folder)

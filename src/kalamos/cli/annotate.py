@@ -119,7 +119,7 @@ def _run(
         if output and is_folder:
             from kalamos.corpus.bulk import FolderRun
 
-            files = FolderRun(run, inputs or [], Path(output), source_format)
+            files = FolderRun(run, inputs or [], path, source_format)
             deque(with_progress(files, "files", files.pending), maxlen=0)
             return
         default = run.work.default_format()

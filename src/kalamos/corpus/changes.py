@@ -76,7 +76,9 @@ def changes_between(old: Document, new: Document) -> list[Change]:
     for part in ("lines", "sentences"):
         before, after = getattr(old, part), getattr(new, part)
         if before != after:
-            was, now = list(map(_wording, before)), list(map(_wording, after))
+            was = list(map(_wording, before))
+            shared = dict(zip(map(id, before), was, strict=True))
+            now = [shared.get(id(unit)) or _wording(unit) for unit in after]
             for (a, b), (c, d) in _stretches(was, now):
                 if before[a:b] != after[c:d]:
                     passages = _passage(part, before, was, a, b), _passage(part, after, now, c, d)
@@ -116,6 +118,8 @@ def _wording(unit: Unit) -> str:
 
 def _stretches(was: list[str], now: list[str]) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
     """Pairs of ranges that answer to each other: single units where the wording is the same."""
+    if was == now:
+        return (((n, n + 1), (n, n + 1)) for n in range(len(was)))
     pairs: list[list[int]] = []
     for is_same, group in groupby(Levenshtein.opcodes(was, now), lambda step: step.tag == "equal"):
         steps = list(group)

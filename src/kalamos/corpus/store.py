@@ -157,14 +157,20 @@ class Store:
         _write(connection, row, document, packed)
         return True
 
-    def correct(self, name: str, document: Document, revision: int, note: str = "") -> Stored:
-        """Save a person's edit of the lines and sentences at `revision`, as one step that can be undone."""
+    def correct(
+        self, name: str, document: Document, revision: int, note: str = "", before: Document | None = None
+    ) -> Stored:
+        """Save a person's edit of the lines and sentences at `revision`, as one step that can be undone.
+
+        A caller that has kept the unedited document saves time by passing it as `before`.
+        """
         with self.database.writing() as connection:
             row = self._row(connection, name, revision)
-            if changes := changes_between(body_of(connection, row.number), document):
+            if changes := changes_between(before or body_of(connection, row.number), document):
                 _forget(connection, row, "undone")
                 _log(connection, row, "done", note, changes)
-            return _stored(connection, _write(connection, row, document), document)
+            # A person is waiting, and few texts are ever corrected, so this one is not compressed.
+            return _stored(connection, _write(connection, row, document, compression=0), document)
 
     def update(self, name: str, document: Document, revision: int) -> Stored:
         """Save a model's run on the text at `revision`. Any correction that it overwrote is put back."""
@@ -267,7 +273,9 @@ def _resize(connection: sqlite3.Connection, number: int, size: int) -> None:
     connection.execute("UPDATE blocks SET stale = 1, size = size + ? WHERE number = ?", (size - old, block))
 
 
-def _write(connection: sqlite3.Connection, row: _Row, document: Document, packed: bytes = b"") -> _Row:
+def _write(
+    connection: sqlite3.Connection, row: _Row, document: Document, packed: bytes = b"", compression: int = 1
+) -> _Row:
     size = sum(len(sentence.words) for sentence in document.sentences)
     size += sum(len(line.signs) for line in document.lines if line.signs)
     _resize(connection, row.number, size)
@@ -278,7 +286,7 @@ def _write(connection: sqlite3.Connection, row: _Row, document: Document, packed
         "UPDATE texts SET revision = ?, language = ?, meta = ?, size = ? WHERE number = ?",
         (revision, document.language, msgspec.json.encode(document.meta).decode(), size, row.number),
     )
-    body = zlib.compress(packed or msgspec.msgpack.encode(document), 1)
+    body = zlib.compress(packed or msgspec.msgpack.encode(document), compression)
     connection.execute("INSERT OR REPLACE INTO bodies VALUES (?, ?)", (row.number, body))
     return row._replace(revision=revision)
 
