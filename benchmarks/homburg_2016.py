@@ -151,6 +151,7 @@ def measure(folder, output, epochs):
             | {"neural": kalamos.evaluate("segment", documents[target], [model])[0]}
             for number, target in enumerate(targets)
         }
+        (output / "scores.json").write_text(json.dumps(scores, indent=1), "utf-8")
     return scores
 
 
@@ -192,10 +193,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("-o", "--output", type=Path, default=Path("build/homburg-2016"))
-    parser.add_argument("--epochs", type=float, default=8, help="of the neural engine")
+    parser.add_argument("--epochs", type=float, default=4, help="of the neural engine")
     arguments = parser.parse_args()
     scores = measure(arguments.data / "akkadian/cdli-2016", arguments.output, arguments.epochs)
-    (arguments.output / "scores.json").write_text(json.dumps(scores, indent=1), "utf-8")
     report(scores, arguments.output)
 
 

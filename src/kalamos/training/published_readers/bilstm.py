@@ -25,7 +25,7 @@ class Settings(Struct, frozen=True):
     hidden: int = 200
     rate: float = 6e-3
     dropout: float = 0.2
-    epochs: float = 12
+    epochs: float = 8
 
 
 class Network(nn.Module):

@@ -34,7 +34,7 @@ class Examples:
         self.features = which.reshape(self.rows.shape).astype(np.int32)
 
     def one_hot(self) -> Any:
-        count, width = self.features.shape
+        count, width = len(self.features), self.features.shape[-1]
         starts = np.arange(count + 1, dtype=np.int32) * width
         return sparse.csr_matrix((np.ones(count * width), self.features.flatten(), starts))
 
@@ -56,7 +56,8 @@ class Examples:
                 np.bincount(self.features[rows & side].ravel(), minlength=len(self.keys) + 1)
                 for side in (self.cuts, ~self.cuts)
             )
-            return np.log((cut / prior + 1) / (join / (1 - prior) + 1)).astype(np.float32)
+            ratios: Array = (cut / prior + 1) / (join / (1 - prior) + 1)
+            return np.log(ratios, dtype=np.float32)
 
         folds = np.arange(len(self.cuts)) * FOLDS // len(self.cuts)
         dense = np.concatenate([odds(folds != fold)[self.features[folds == fold]] for fold in range(FOLDS)])

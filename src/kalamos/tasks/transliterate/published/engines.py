@@ -1,9 +1,10 @@
 """Each engine only scores a sign's labels. Constraints, decoding and probabilities are shared."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate, groupby
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from kalamos.tasks.transliterate.stream import FIRST_GLYPH, UNKNOWN, WORD_END, T
 from kalamos.writing.cuneiform.signlist import glyphs_of
 
 HMM_SCALE = 2.0**15  # keeps small probabilities within half precision
+_GROUP = 4000
 _LONGEST_LINE = 256
 # Penalties in nats, finite so that some path is always left.
 _WRONG_READING, _WRONG_BOUNDARY = 80.0, 25.0
@@ -43,11 +45,14 @@ class _Reader(ABC):
     def _chain(self, units: Units, choices: Choices) -> Chain: ...
 
     def annotate(self, documents: Sequence[Document], options: Options) -> None:
-        stream = lay_out(documents, options.overwrite, self._languages)
-        if stream.passed_over:
-            options.notify(f"{stream.passed_over} lines in other languages were left as they are")
-        if stream.lines:
-            write_readings(stream, self._decide(Units(stream, self._inventory), options), self._name)
+        passed_over = 0
+        for group in _groups(documents):
+            stream = lay_out([group], options.overwrite, self._languages)
+            passed_over += stream.passed_over
+            if stream.lines:
+                write_readings(stream, self._decide(Units(stream, self._inventory), options), self._name)
+        if passed_over:
+            options.notify(f"{passed_over} lines in other languages were left as they are")
 
     def _decide(self, units: Units, options: Options) -> Decisions:
         choices = self._vocabulary.choices(units.signs)
@@ -64,13 +69,15 @@ class _Reader(ABC):
             return weights
 
         chosen, posteriors = decode(chain, choices, lengths, self._BEAM, self._WIDTH, self._WIDTH == 1)
-        posteriors /= np.bincount(owners, posteriors)[owners]
-        same = posteriors * (tags == tags[chosen][owners])
+        best, live = tags[chosen], np.flatnonzero(posteriors)
+        owners = owners[live]
+        posteriors[live] /= np.bincount(owners, posteriors[live])[owners]
+        same = posteriors[live] * (tags[live] == best[owners])
         of_tag = np.bincount(owners, same)
-        of_end = np.bincount(owners, same * (ends == ends[chosen][owners])) / of_tag
+        of_end = np.bincount(owners, same * (ends[live] == ends[chosen][owners])) / of_tag
         alternatives = partial(self._alternatives, choices.starts, tags, posteriors, chosen, options.top)
         return Decisions(
-            [self._tags[tag] for tag in tags[chosen].tolist()],
+            [self._tags[tag] for tag in best.tolist()],
             of_tag.round(4).tolist(),
             np.where(units.row.separators == UNKNOWN, separators[chosen], units.row.separators).tolist(),
             of_end.round(4).tolist(),
@@ -96,7 +103,7 @@ class _Reader(ABC):
         self, starts: Array, tags: Array, posteriors: Array, chosen: Array, top: int, unit: int
     ) -> tuple[Candidate, ...]:
         slots = slice(starts[unit], starts[unit + 1])  # a line's end always follows
-        shares: dict[int, float] = Counter()
+        shares: dict[int, float] = defaultdict(float)
         for tag, share in zip(tags[slots].tolist(), posteriors[slots].tolist(), strict=True):
             shares[tag] += share
         ranked = sorted(shares, key=lambda tag: (tag != tags[chosen[unit]], -shares[tag]))
@@ -200,6 +207,14 @@ class Bilstm(_Reader):
         if options.free_readings:
             self._each_batch(units, free)
         return decisions
+
+
+def _groups(documents: Sequence[Document]) -> list[Document]:
+    """Lines are read on their own, so those of like length go together, a few thousand signs at a time."""
+    lines = sorted((line for d in documents for line in d.lines), key=lambda line: len(line.signs or ()))
+    filled = accumulate(len(line.signs or ()) for line in lines)
+    groups = groupby(zip(lines, filled, strict=True), lambda pair: pair[1] // _GROUP)
+    return [Document(lines=[line for line, _ in group]) for _, group in groups]
 
 
 def equal_batches(starts: Array, lengths: Array, size: int) -> list[Array]:
