@@ -25,7 +25,7 @@ def nld(data: Path, scratch: Path) -> dict:
         "data": dutch_pairs(data),
         "dev": data / "spelling/clin2017/dev",
         "lexicon": data / "spelling/dutch-wordlist.txt.xz",
-        "settings": {"events": 20_000, "dev_share": 0.1, "cnn": True, "minutes": 1.5},
+        "settings": {"events": 20_000, "dev_share": 0, "cnn": True, "minutes": 1.5},
     }
 
 
@@ -65,7 +65,6 @@ def grc(data: Path, scratch: Path) -> dict:
         "lexicon": greek_word_list(data, scratch / "words.tsv"),
         "settings": {
             "events": 60_000,
-            "dev_share": 0.1,
             "caution": 0.05,
             "held_out": 600_000,
             "learn_dev": True,

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from kalamos.document import Document, Line, Sentence, Source, Token
 from kalamos.formats.pairs import NORMAL
-from kalamos.writing.greek.forms import GAP, has_greek, plain_form
+from kalamos.writing.greek.crasis import split_crasis
+from kalamos.writing.greek.forms import GAP, analysis_form, has_greek, plain_form, without_accents
 
 _GAP = re.compile(r"\|gap=[^|]*\|")
 _CORRECTION = re.compile(r"@\^[^^]*\^([^@]*)@⟦[^⟧]*⟧")  # the scribe's second thought, then his first
@@ -63,7 +64,16 @@ def _duke_token(original: str, regular: str) -> Token | None:
     cut_short = (found := _ABBREVIATED.search(old)) and not plain_form(new).endswith(
         plain_form(found[1])[-1:]
     )
-    return Token(old, normal=None if cut_short or not new else new)
+    return Token(old, normal=None if cut_short or not new or _is_half(old, new) else new)
+
+
+def _is_half(old: str, new: str) -> bool:
+    """Whether the editor made two words of one, and this row holds only one of them: τουτεστιν, ἐστιν."""
+    if old == new:
+        return False
+    whole, half = (without_accents(analysis_form(word)) for word in (old, new))
+    lost = len(whole) - len(half)
+    return bool(split_crasis(old)) or lost > 2 or (lost == 2 and (len(half) <= 3 or whole.endswith(half)))
 
 
 def greek_word_list(data: Path, path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Dutch training pairs: the States Bible with its grammar put back, and modern text in invented old spellings.
+"""Dutch pairs: the States Bible with its grammar put back, and modern text in invented old spellings.
 
 One translation shows one printer's habits, and its revisers changed more than the spelling.
 """
@@ -6,8 +6,9 @@ One translation shows one printer's habits, and its revisers changed more than t
 import lzma
 import random
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -20,9 +21,13 @@ from kalamos.options import Options
 from kalamos.tasks.normalize.prepare import prepare
 from kalamos.tasks.normalize.text import Numbering
 from kalamos.tasks.normalize.words import folded
+from kalamos.training.normalize.corpus import Corpus
 from kalamos.training.normalize.reading import read_corpus
 from kalamos.writing.prose import token_spans
 
+Pairs = list[tuple[str, str | None]]
+
+_ENDING = re.compile("(en?)?$")
 _VOWEL, _CONSONANT = "[aeiouy]", "[bdfgklmnprstvz]"
 _OPEN = f"(?={_CONSONANT}[e])"
 # A modern pattern, what the seventeenth century wrote for it, and the share of writers who did.
@@ -90,41 +95,59 @@ def _lines(path: Path) -> list[str]:
         return lines.read().splitlines()
 
 
-def _document(name: str, sentences: list[list[tuple[str, str | None]]]) -> Document:
+def _document(name: str, sentences: list[Pairs]) -> Document:
     built = [Sentence([Token(old, normal=new) for old, new in pairs]) for pairs in sentences]
     return Document(name, "nld", sentences=built, source=Source("pairs", name))
 
 
-def bible(data: Path, listed: set[str]) -> list[list[tuple[str, str | None]]]:
-    @cache
-    def with_old_ending(old: str, new: str) -> str:
-        """`sijne` is `zijne`, though the revisers wrote `zijn`."""
-        if old in _OBSOLETE or old == new:
-            return new
-        stem = re.sub("e?n?$", "", new)
-        shortened = re.sub(r"([aeou])\1(.)$", r"\1\2", stem)  # haar, hare
-        doubled = stem + stem[-1:]  # heb, hebbe
-        ending = re.search("e?n?$", old)[0]
-        if new.endswith(ending) and len(new) - len(stem) == len(ending):
-            return new
-        forms = [form + ending for form in (new, stem, shortened, doubled, new.removesuffix("n"))]
-        forms += [old] * (old == "ofte")
-        return min(
-            [new, *(form for form in forms if form in listed)],
-            key=lambda form: Levenshtein.distance(old, form),
-        )
+def _with_old_ending(old: str, new: str, known: set[str]) -> str:
+    """`sijne` is `zijne`, though the revisers wrote `zijn`."""
+    stem, ending = _ENDING.sub("", new), _ENDING.search(old)[0]
+    if old == "ofte":
+        return old
+    if old in _OBSOLETE or stem + ending == new:
+        return new
+    shortened = re.sub(r"([aeou])\1(.)$", r"\1\2", stem)  # haar, hare
+    doubled = stem + stem[-1:]  # heb, hebbe
+    forms = [form + ending for form in (stem, shortened, doubled, new, re.sub("ee", "e", new))]
+    return min([*filter(known.__contains__, forms), new], key=partial(Levenshtein.distance, old))
 
+
+def _spellings_only(corpus: Corpus, listed: set[str]) -> dict[tuple[str, str], str]:
+    """For each pair, the modern word that keeps the old one's grammar."""
+    old, new, counts = corpus.pairs()
+    pairs = dict(zip(zip(corpus.spell(old), corpus.spell(new), strict=True), counts.tolist(), strict=True))
+    known = {new for (_, new), count in pairs.items() if count > 2}
+    known |= listed.intersection(wordfreq.top_n_list("nl", 30_000))
+    inflected = {pair: _with_old_ending(*pair, known) for pair in pairs}
+    usual: dict[str, Counter[str]] = defaultdict(Counter)
+    for pair, count in pairs.items():
+        usual[pair[0]][inflected[pair]] += count
+    for (old, new), form in inflected.items():
+        # `haer` is `haar`, though the revisers often chose `hun`.
+        distance = partial(Levenshtein.distance, old)
+        closest = min(
+            (word for word, count in usual[old].items() if 20 * count >= usual[old].total()),
+            key=distance,
+            default=form,
+        )
+        if old not in _OBSOLETE and distance(form) >= distance(closest) + 2:
+            inflected[old, new] = closest
+    return inflected
+
+
+def bible(data: Path, listed: set[str]) -> list[Pairs]:
     documents = statenvertaling(data)
     for document in documents:
         prepare(document, Options())
     corpus = read_corpus(documents, Numbering(), Options())
-    rows = zip(corpus.spell(corpus.old), corpus.new.tolist(), corpus.capitals.tolist(), strict=True)
+    modern = _spellings_only(corpus, listed)
+    rows = zip(
+        corpus.spell(corpus.old), corpus.spell(corpus.new.clip(0)), corpus.capitals.tolist(), strict=True
+    )
     return [
         [
-            (
-                (old, old.capitalize(), old.upper())[capitals],
-                with_old_ending(old, corpus.keys[new]) if new > 0 else None,
-            )
+            ((old, old.capitalize(), old.upper())[capitals], modern.get((old, new)))
             for old, new, capitals in sentence
         ]
         for filled, sentence in groupby(rows, key=lambda row: bool(row[0]))
@@ -132,9 +155,7 @@ def bible(data: Path, listed: set[str]) -> list[list[tuple[str, str | None]]]:
     ]
 
 
-def invented(
-    data: Path, listed: set[str], generator: random.Random
-) -> Iterator[list[tuple[str, str | None]]]:
+def invented(data: Path, listed: set[str], generator: random.Random) -> Iterator[Pairs]:
     """Each sentence is respelt by a writer with habits of his own; one in six stays modern."""
     common = [word for word in wordfreq.top_n_list("nl", 60_000) if word in listed]
     parts = {word for word in common[:15_000] if len(word) > 3}
@@ -152,7 +173,7 @@ def invented(
             if generator.random() < share
         ]
         is_old = generator.random() > 1 / 6
-        pairs: list[tuple[str, str | None]] = []
+        pairs: Pairs = []
         for word in words:
             old = word
             if is_old and word.isalpha() and word.islower():

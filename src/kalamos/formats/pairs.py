@@ -15,13 +15,14 @@ from itertools import combinations
 from kalamos.document import Document, Guess, Line, Sentence, Token
 from kalamos.errors import KalamosError
 from kalamos.formats.sources import InputFile
-from kalamos.formats.text import document_of, modern_lines
+from kalamos.formats.text import document_of, modern_lines, modern_words
 from kalamos.options import Options
 
 NORMAL = "normal"
 """The key in `Line.extra` of the line's modern version."""
 
 _SAMPLE = 300
+_STRAY = 1000  # rows for each malformed one that is only noted
 _OLD_NAME = re.compile(
     r"(old|orig(inal)?|hist(oric(al)?|orisch)?|source|src|raw|dipl(omatic)?|form|word|token|text|input|variant"
     r"|oud|alt|ancien)([\W\d_].*)?"
@@ -55,6 +56,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     of_words = sum(len(cells[old].split()) <= 2 for cells in sample if len(cells) > old) >= 0.8 * len(sample)
     document = Document(file.stem, source=file.source("pairs"))
     tokens: list[Token] = []
+    faults = []
     for number, cells in rows:
         if of_words and len(cells) == 1 and " " not in cells[0]:
             cells.append("")  # a word with no modern form is still its neighbours' context
@@ -62,8 +64,8 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
             document.sentences += [Sentence(tokens)] if tokens else []
             tokens = []
         elif len(cells) <= max(old, new) or any(cells[width:]):
-            cause = f"this row has {len(cells)} {'cell' if len(cells) == 1 else 'cells'} where the others have {width}"
-            options.report(KalamosError(cause, file.name, number))
+            cause = f"this row has {len(cells)} cell{'s' * (len(cells) > 1)} where the others have {width}"
+            faults.append(KalamosError(cause, file.name, number))
         elif not of_words:
             document.lines.append(Line(cells[old], number=number, extra={NORMAL: cells[new]}))
         elif cells[old]:
@@ -71,6 +73,12 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
             if "model" in names and (model := dict(zip(names, cells, strict=False)).get("model")):
                 tokens[-1].propose("normal", tokens[-1].normal, Guess(model, 0.0))
     document.sentences += [Sentence(tokens)] if tokens else []
+    for fault in faults:
+        # Published corpora have a stray row or two; more suggest the wrong delimiter, or missing quotes.
+        if len(faults) * _STRAY < len(rows):
+            options.notify(f"{fault}; it is skipped")
+        else:
+            options.report(fault)
     yield document
 
 
@@ -101,7 +109,7 @@ def _rows(raw: Iterable[str], delimiter: str, strip: bool = True) -> Iterator[Ro
     for number, line in enumerate(raw, 1):
         line = line.rstrip("\r\n")
         cells = line.split(delimiter)
-        # A tab-separated corpus has bare quotation marks; only a spreadsheet doubles them, or quotes every cell.
+        # Between tabs, a corpus has bare quotation marks; a spreadsheet doubles them, or quotes every cell.
         if '"' in line and delimiter == "\t":
             every = all(map(_QUOTED.fullmatch, cells))
             cells = [
@@ -178,7 +186,8 @@ def parallel(old: Document, new: Document) -> Document:
     olds, news = (_without_last_blanks(document.lines) for document in (old, new))
     if len(olds) != len(news):
         raise KalamosError(
-            f"the parallel files are of unequal length: this has {len(olds)} lines and {new.origin} has {len(news)}",
+            "the parallel files are of unequal length: "
+            f"this has {len(olds)} lines and {new.origin} has {len(news)}",
             old.origin,
         )
     for line, modern in zip(olds, news, strict=True):
@@ -199,13 +208,9 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
                 yield _row(line.text, modern if document.sentences else (line.extra or {}).get(NORMAL, ""))
             continue
         for sentence in document.sentences:
-            rows: list[list[str]] = []
-            for token in sentence.tokens:
-                if token.normal == "" and rows:
-                    rows[-1][0] += f" {token.text}"
-                else:
-                    rows.append([token.text, token.normal or ""])
-            yield "".join(_row(*row) for row in rows) + "\n"
+            for word in modern_words(sentence.tokens):
+                yield _row(" ".join(token.text for token in word), word[0].normal or "")
+            yield "\n"
 
 
 def _row(*cells: str) -> str:

@@ -1,14 +1,14 @@
 """Writes modern spellings into TEI as `<choice><orig/><reg/></choice>`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from kalamos.document import Document, Token
 from kalamos.formats import xml
 from kalamos.formats.splice import splice
 from kalamos.formats.tei_cuneiform_writer import MODEL, NAMESPACE, header
-from kalamos.formats.text import modern_spelling
+from kalamos.formats.text import is_respelt, modern_spelling, modern_words
 from kalamos.options import Options
 
 # Keys in the `extra` of a token that was read from a <choice>.
@@ -25,11 +25,11 @@ def write_prose(document: Document, options: Options) -> str:
     prefix = found[1] if (found := _PREFIX.search(source.text)) else ""
     edits: list[xml.Edit] = []
     for sentence in document.sentences:
-        for tokens in _words(sentence.tokens):
+        for tokens in modern_words(sentence.tokens):
             spans = [token.span for token in tokens if token.span]
             if REG_SPAN in (tokens[0].extra or ()) or REG_SPAN in (tokens[-1].extra or ()):
                 edits += (edit for token in tokens for edit in _revised(token, prefix))
-            elif not _is_respelt(tokens[0]):
+            elif not is_respelt(tokens[0]):
                 continue
             elif len(spans) < len(tokens):
                 line = document.lines[tokens[0].line or 0].number
@@ -47,21 +47,6 @@ def write_prose(document: Document, options: Options) -> str:
     return splice(source.text, edits)
 
 
-def _words(tokens: Sequence[Token]) -> list[list[Token]]:
-    """Each token, with those that are joined to it."""
-    words: list[list[Token]] = []
-    for token in tokens:
-        if token.normal == "" and words:
-            words[-1].append(token)
-        else:
-            words.append([token])
-    return words
-
-
-def _is_respelt(token: Token) -> bool:
-    return token.normal not in (None, token.text)
-
-
 def reg_markup(token: Token, prefix: str) -> str:
     guess = token.guess("normal")
     marks = {"resp": MODEL + quote(guess.model), "cert": f"{round(guess.probability, 2):g}"} if guess else {}
@@ -77,7 +62,7 @@ def _wrapped(token: Token, span: tuple[int, int], prefix: str) -> list[xml.Edit]
 def _revised(token: Token, prefix: str) -> Iterator[xml.Edit]:
     extra = token.extra or {}
     if REG_SPAN not in extra:
-        yield from _wrapped(token, token.span, prefix) if token.span and _is_respelt(token) else ()
+        yield from _wrapped(token, token.span, prefix) if token.span and is_respelt(token) else ()
     elif reg_markup(token, "") != extra[AS_READ]:
         start, stop = map(int, extra[REG_SPAN].split())
         yield (start, stop), reg_markup(token, prefix)
@@ -87,11 +72,11 @@ def _written_anew(document: Document) -> str:
     """A paragraph for each run of lines, with `<lb/>` where a line ended."""
     pieces = []
     for sentence in document.sentences:
-        for tokens in _words(sentence.tokens):
+        for tokens in modern_words(sentence.tokens):
             word = xml.escape("".join(token.text + token.after for token in tokens[:-1]) + tokens[-1].text)
             if tokens[0].original is not None:
                 word = f"<choice><orig>{xml.escape(tokens[0].original)}</orig><reg>{word}</reg></choice>"
-            elif _is_respelt(tokens[0]):
+            elif is_respelt(tokens[0]):
                 word = splice(word, _wrapped(tokens[0], (0, len(word)), ""))
             pieces += (word, xml.escape(tokens[-1].after))
         pieces += [] if pieces and "\n" in pieces[-1] else [" "]
@@ -103,5 +88,6 @@ def _written_anew(document: Document) -> str:
     language = xml.format_attributes({"xml:lang": document.language})
     return (
         f'<?xml version="1.0" encoding="UTF-8"?>\n<TEI xmlns="{NAMESPACE}">\n'
-        f"{header(document.meta.get('title', document.id))}<text{language}><body>\n{body}</body></text>\n</TEI>\n"
+        f"{header(document.meta.get('title', document.id))}"
+        f"<text{language}><body>\n{body}</body></text>\n</TEI>\n"
     )

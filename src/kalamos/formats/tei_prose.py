@@ -23,9 +23,9 @@ def _names(text: str) -> frozenset[str]:
 
 
 _BLOCKS = _names(
-    "text front body back group div div1 div2 div3 div4 div5 div6 div7 p ab l lg head item list label cell row table "
-    "sp speaker stage opener closer dateline salute signed trailer byline epigraph argument titlePage titlePart "
-    "docTitle docImprint castItem figure u floatingText"
+    "text front body back group div div1 div2 div3 div4 div5 div6 div7 p ab l lg head item list label "
+    "cell row table sp speaker stage opener closer dateline salute signed trailer byline epigraph argument "
+    "titlePage titlePart docTitle docImprint castItem figure u floatingText"
 )
 _ASIDES = _names("note fw rdg")  # read after the block that they interrupt
 _NOT_TEXT = _names(
@@ -35,14 +35,16 @@ _BREAKS = _names("lb pb cb")
 # An editor has dealt with these already, or they are no running words.
 _SETTLED = _names("reg orig sic corr abbr expan del num gap g ident")
 _SOURCE_UNIT = re.compile(r"<!\[CDATA\[(.*?)\]\]>|&[^;]+;|\s+|[^&<\s]+", re.DOTALL)
+_BROKEN_WORD = re.compile(r"[…\ufffc]\w|\w[…\ufffc]")
 _HYPHENS = "-⸗¬=‐\xad"
 
 
 class _Piece(NamedTuple):
     """A run of a block's text. One whose source has another length is a single character."""
 
-    offset: int
-    start: int
+    offset: int  # in the block's text
+    end: int
+    start: int  # in the source
     stop: int
     parent: xml.Element
     language: str | None
@@ -65,7 +67,7 @@ class _Block:
         if text == " " and (self.runs_on or not self.texts or self.texts[-1] == " "):
             return
         self.texts.append(text)
-        self.pieces.append(_Piece(self.length, *source, parent, language, kept))
+        self.pieces.append(_Piece(self.length, self.length + len(text), *source, parent, language, kept))
         self.length += len(text)
         self.runs_on = False
 
@@ -76,7 +78,7 @@ class _Block:
         text, piece = self.texts.pop()[:-1], self.pieces.pop()
         self.length = piece.offset
         if text:
-            self.add(text, (piece.start, piece.stop - 1), *piece[3:])
+            self.add(text, (piece.start, piece.stop - 1), piece.parent, piece.language, piece.kept)
         return True
 
 
@@ -160,8 +162,8 @@ def read_prose(file: InputFile, text: str, root: xml.Element, options: Options) 
     reader.read_block(root, xml.language_code(root.get(xml.XML_LANG, "")) or None)
     sizes: Counter[str | None] = Counter()
     for block in reader.blocks:
-        for piece, characters in zip(block.pieces, block.texts, strict=True):
-            sizes[piece.language] += len(characters)
+        for piece in block.pieces:
+            sizes[piece.language] += piece.end - piece.offset
     usual = sizes.most_common(1)[0][0] if sizes else None
     declared = root.find(".//{*}langUsage/{*}language")
     language = usual or (xml.language_code(declared.get("ident", "")) if declared is not None else None)
@@ -183,14 +185,7 @@ def _spans(block: _Block, text: str) -> list[Span]:
         [*token_spans(text), *(span for span in block.choices if text[slice(*span)].strip())]
     ):
         # What stands hard by lost letters or a special glyph is only part of a word.
-        touches = bool(spans) and start == spans[-1][1] and "\ufffc" in text[start - 1 : start + 1]
-        touches |= (
-            bool(spans)
-            and start == spans[-1][1]
-            and "…" in text[start - 1 : start + 1]
-            and text[start - 1 : start + 1].strip("…").isalpha()
-        )
-        if spans and (start < spans[-1][1] or touches):
+        if spans and start < spans[-1][1] + bool(_BROKEN_WORD.match(text, start - 1)):
             spans[-1] = (spans[-1][0], max(stop, spans[-1][1]))
         else:
             spans.append((start, stop))
@@ -220,12 +215,8 @@ def _source_span(
     block: _Block, word: Span, first: _Piece, last: _Piece, positions: xml.Positions
 ) -> Span | None:
     """The smallest well-formed stretch that holds the word and no other, if there is one."""
-    start = first.start + word[0] - first.offset
-    is_reference = (
-        word[1] - last.offset == 1
-        and block.texts[bisect_right(block.pieces, last.offset, key=lambda p: p.offset) - 1][1:] == ""
-    )
-    edges = [start, last.stop if is_reference else last.start + word[1] - last.offset]
+    stop = last.stop if word[1] == last.end else last.start + word[1] - last.offset
+    edges = [first.start + word[0] - first.offset, stop]
     if first.parent is not last.parent:
         above = [[piece.parent, *piece.parent.iterancestors()] for piece in (first, last)]
         for side in (0, 1):

@@ -58,7 +58,7 @@ def _cuneiform(document: Document, options: Options) -> str:
 
 def _prose(document: Document) -> str:
     source = document.source
-    changed = [token for sentence in document.sentences for token in sentence.tokens if _is_respelt(token)]
+    changed = [token for sentence in document.sentences for token in sentence.tokens if is_respelt(token)]
     if source and source.format == "text" and all(token.span for token in changed):
         return splice(source.text, _respellings(document, source.text))
     if document.lines and not changed:
@@ -76,13 +76,24 @@ def modern_lines(document: Document) -> list[str]:
             if token.line is not None:
                 tokens[token.line].append(token)
     return [
-        _joined(own).strip() if any(map(_is_respelt, own)) else line.text
+        _joined(own).strip() if any(map(is_respelt, own)) else line.text
         for line, own in zip(document.lines, tokens, strict=True)
     ]
 
 
-def _is_respelt(token: Token) -> bool:
+def is_respelt(token: Token) -> bool:
     return token.normal is not None and token.normal != token.text
+
+
+def modern_words(tokens: Sequence[Token]) -> list[list[Token]]:
+    """Each token, with those that are joined to it."""
+    words: list[list[Token]] = []
+    for token in tokens:
+        if token.normal == "" and words:
+            words[-1].append(token)
+        else:
+            words.append([token])
+    return words
 
 
 def modern_spelling(token: Token) -> str:
@@ -96,7 +107,7 @@ def modern_spelling(token: Token) -> str:
 def _respellings(document: Document, source: str) -> Iterator[tuple[Span, str]]:
     for sentence in document.sentences:
         for place, token in enumerate(sentence.tokens):
-            if token.span and _is_respelt(token):
+            if token.span and is_respelt(token):
                 (start, stop), normal = token.span, modern_spelling(token)
                 previous = sentence.tokens[place - 1].span
                 if not normal and place and previous and not source[previous[1] : start].strip(" \t"):
@@ -107,9 +118,4 @@ def _respellings(document: Document, source: str) -> Iterator[tuple[Span, str]]:
 
 
 def _joined(tokens: Sequence[Token]) -> str:
-    pieces: list[str] = []
-    for token in tokens:
-        if token.normal == "" and pieces:
-            pieces.pop()
-        pieces += (modern_spelling(token), token.after)
-    return "".join(pieces)
+    return "".join(modern_spelling(word[0]) + word[-1].after for word in modern_words(tokens))

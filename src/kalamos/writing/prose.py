@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-# Keys in `Token.extra`: a language that differs from the document's, and that an editor's markup settles the word.
+# Keys in `Token.extra`: a language other than the document's; that an editor's markup settles the word.
 LANGUAGE = "language"
 KEPT = "kept"
 

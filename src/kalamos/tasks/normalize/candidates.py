@@ -33,7 +33,7 @@ class Candidates:
 
 
 def rewrite_events(aligned: Alignment) -> list[Events]:
-    """Three views of each old letter's fate: after its forerunners', before its followers', amid its neighbours."""
+    """Three views of what each old letter became: given the pairs before it, those after, and its window."""
     letters, outputs = aligned.old.codes.astype(np.uint64), aligned.outputs()
     owners = aligned.old.owners()
     before = np.arange(len(letters)) - aligned.old.starts[owners]

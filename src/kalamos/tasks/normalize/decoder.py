@@ -44,7 +44,7 @@ _HYPOTHESIS = np.dtype(
 
 @dataclass(frozen=True)
 class Beam:
-    """How many hypotheses a word keeps that can still become lexicon words, how many others, and within what score."""
+    """How many hypotheses to keep that may become lexicon words, how many others, and within what score."""
 
     inside: int
     outside: int
@@ -106,7 +106,7 @@ class Decoder:
         )
 
     def _options(self, words: Strings) -> tuple[Array, Array, Array]:
-        """Every phrase that fits somewhere: its first letter, its last letter and its number, by last letter."""
+        """Every phrase that fits somewhere: its first and last letter and its number, by last letter."""
         last = np.repeat(np.arange(len(words.codes)), LONGEST_PHRASE)
         first = last - np.tile(np.arange(LONGEST_PHRASE), len(words.codes))
         within = first >= words.starts[words.owners()[last]]

@@ -66,7 +66,7 @@ class EditWeights:
                 np.minimum(best[j], best[j + 1], out=best[j + 1])
             best += inserted
             costs[i + 1] = best
-            # Ties go to the deletion, then the insertion, so that a doubled letter is always edited on the right.
+            # Ties go to the gap, so that a doubled letter is always edited on the right.
             moves[i + 1] = best == down
             replaces = (best[1:] != down[1:]) & (best[1:] != best[:-1] + inserted[1:] - inserted[:-1])
             moves[i + 1, 1:] += replaces * np.int8(2)

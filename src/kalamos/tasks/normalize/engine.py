@@ -22,6 +22,8 @@ from kalamos.tasks.normalize.settings import DEFAULT_ENGINE, PAPER_ENGINES, Tuni
 from kalamos.tasks.normalize.tables import Tables
 from kalamos.tasks.normalize.text import MARGIN, Choices, Numbering, Text, bounded
 from kalamos.tasks.normalize.words import is_word, key_of, respell, script_of
+from kalamos.writing.greek.crasis import split_crasis
+from kalamos.writing.greek.forms import has_greek
 from kalamos.writing.greek.sentences import DELETED
 from kalamos.writing.prose import KEPT
 
@@ -108,7 +110,7 @@ class Normalizer:
         if options.members and self._engine != "ensemble":
             raise KalamosError("--member goes with --engine ensemble")
         exceptions = read_exceptions(Path(options.lexicon), options) if options.lexicon else {}
-        # A unit is a token, or two that make one word; None is a boundary, or a token that is not ours to spell.
+        # A unit is a token, or two that make one word; None is a boundary, or a token to leave alone.
         units: list[tuple[Token, ...] | None] = [None] * MARGIN
         words = [""] * MARGIN
         joins = self._tables.memory.joins if self._engine == DEFAULT_ENGINE else frozenset()
@@ -180,7 +182,7 @@ class Normalizer:
             written = words[place]
             if place in text.settled:
                 normal, guess = _as_user_spells(written, exceptions[_key_of(written)]), Guess(USER, _CERTAIN)
-            elif place in runs and not (len(written) == 1 and words[place + 1] == "."):  # an initial
+            elif place in runs and not _is_contracted(written, words[place + 1]):
                 row, size = runs[place]
                 normal, guess = respell(written, keys[row]), Guess(name, chances[row])
                 if options.top > 1:
@@ -196,6 +198,16 @@ class Normalizer:
 @lru_cache(maxsize=1 << 16)
 def _script(written: str) -> str:
     return script_of(_key_of(written))
+
+
+def _is_contracted(written: str, following: str) -> bool:
+    """An initial, or a crasis: corpora file κἀγώ under one of its halves, and the other would be lost."""
+    return (len(written) == 1 and following == ".") or _is_crasis(written)
+
+
+@lru_cache(maxsize=1 << 16)
+def _is_crasis(written: str) -> bool:
+    return has_greek(written) and bool(split_crasis(written))
 
 
 def _units(tokens: Sequence[Token], joins: frozenset[str], overwrite: bool) -> Iterator[tuple[Token, ...]]:

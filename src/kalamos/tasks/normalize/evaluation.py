@@ -14,22 +14,26 @@ from kalamos.formats.text import modern_lines
 from kalamos.models import Model
 from kalamos.tasks.base import Evaluation, Scores, percent
 from kalamos.tasks.normalize.engine import tables_of
-from kalamos.tasks.normalize.gold import gold_words, has_modern_lines, no_gold, old_spelling, read_gold
+from kalamos.tasks.normalize.gold import (
+    gold_words,
+    has_modern_lines,
+    is_plain,
+    no_gold,
+    old_spelling,
+    read_gold,
+)
 from kalamos.tasks.normalize.words import folded, is_word, key_of, one_apostrophe
 from kalamos.writing.prose import token_spans
 
 _CLIN_MARKS = re.compile(r"\+|\bDELETED\b")
+_NO_WORD = "$"  # PapyGreek's filler, where one of its two layers lacks a word
 _BEFORE_MARKS = re.compile(r"""([,.;?!:)("…-])\1*""")
 _AFTER_MARKS = re.compile("""['"’]""")
 
 
 def hide(gold: Document) -> list[Document]:
-    if not has_modern_lines(gold) and not any(
-        word is not None for words in gold_words(gold) for word in words
-    ):
-        # A text that a model has been through is merely not scored.
-        if not any(token.guess("normal") for sentence in gold.sentences for token in sentence.tokens):
-            raise no_gold(gold)
+    if is_plain(gold):
+        raise no_gold(gold)
     sentences = [
         Sentence(
             [Token(old_spelling(t), t.after, t.line, extra=t.extra) for t in sentence.tokens], sentence.words
@@ -71,11 +75,7 @@ class Scorer:
 
     def add(self, gold: Document, predicted: Document) -> None:
         truths = gold_words(gold)
-        if has_modern_lines(gold) or not any(
-            t.normal is not None or t.original is not None or "layer" in gold.meta
-            for s in gold.sentences
-            for t in s.tokens
-        ):
+        if has_modern_lines(gold) or is_plain(gold):
             self._add_lines(gold, predicted)
             return
         outputs = _word_outputs(gold, predicted)
@@ -92,7 +92,7 @@ class Scorer:
                 self._outputs.append(" ".join(folded(output) for _, _, output in rows))
 
     def _add_word(self, old: str, new: str, output: str) -> None:
-        if not any(map(str.isalnum, old + new)):
+        if not any(map(str.isalnum, old + new)) or _NO_WORD in (old, new):
             return
         self._count("gold", output == new)
         self._count("output", output == new)
@@ -157,7 +157,7 @@ class Scorer:
         self._tally["edits"] += Levenshtein.distance(reference, output)
 
     def _accuracy(self, prefix: str) -> float:
-        """Symmetrised: the mean over the gold's words and the output's, which differ in number after a split."""
+        """Symmetrised: the mean over the gold's words and the output's, which may differ in number."""
         tally = self._tally
         shares = [
             tally[f"{prefix}{side} right"] / max(tally[f"{prefix}{side}"], 1) for side in ("gold", "output")

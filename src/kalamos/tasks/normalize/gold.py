@@ -17,7 +17,7 @@ _NEW_FILE = re.compile(r"(?<![^\W_])(modern|new|norm|reg|tgt|trg|target)(?![^\W_
 def read_gold(
     items: Sequence[str | Path | Document], format: str | None, options: Options
 ) -> Iterator[Document]:
-    """Plain texts pair up by name (`x.old.txt`, `x.modern.txt`), or as two arguments: the old, then the modern."""
+    """Plain texts pair up by name (`x.old.txt`, `x.modern.txt`), or as two arguments, the old first."""
     groups: list[list[Document]] = []
     for item in items:
         plain = []
@@ -64,11 +64,10 @@ def gold_words(document: Document) -> list[list[str | None]]:
     """For each token of each sentence, the modern spelling that a person gave it, or None."""
     tokens = [token for sentence in document.sentences for token in sentence.tokens]
     # An edition marks only the words that its editor changed. After a model's pass, silence proves nothing.
-    is_edition = not (document.source and document.source.format == "pairs") and not any(
-        t.guess("normal") for t in tokens
-    )
-    is_edition &= "layer" in document.meta or any(
-        t.normal is not None or t.original is not None for t in tokens
+    is_edition = (
+        ("layer" in document.meta or any(t.normal is not None or t.original is not None for t in tokens))
+        and not (document.source and document.source.format == "pairs")
+        and not any(token.guess("normal") for token in tokens)
     )
 
     def modern(token: Token) -> str | None:

@@ -74,7 +74,7 @@ class Lexicon:
         )
 
     def level(self, hashed: Array) -> Array:
-        """For the hash of a word with END, its level; without END, the best level of a word that begins so."""
+        """For the hash of a word with END, its level; without END, the best of the words that begin so."""
         return self._table[hashed] >> 1
 
     def is_listed(self, hashed: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def median(strings: Sequence[str]) -> str:
-    """Grow a string letter by letter, each time towards the least summed edit distance; keep the best length."""
+    """Grow a string letter by letter, towards the least summed edit distance; keep the best length."""
     lengths = np.array([len(string) for string in strings])
     longest = int(lengths.max())
     symbols = sorted(set("".join(strings)))

@@ -1,4 +1,4 @@
-"""The engines of Östling, Pettersson and Tiedemann (2017). Each spells a word without regard to its context."""
+"""The engines of Östling, Pettersson and Tiedemann (2017). None looks at a word's context."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -49,7 +49,7 @@ class WordSpeller(ABC):
 
 
 class LevSpeller(WordSpeller):
-    """A memorised pair; else the word itself if it is modern; else the nearest modern word, if it is near enough."""
+    """A memorised pair; else the word itself if it is modern; else a modern word that is near enough."""
 
     def __init__(self, tables: Tables, threshold: float, reliability: Sequence[float]) -> None:
         super().__init__()
@@ -145,7 +145,7 @@ COPY = 0
 def letter_batches(
     strings: Strings, alphabet: Alphabet, order: Array, size: int
 ) -> list[tuple[Array, Array]]:
-    """Words of one length together, so that none is padded: their letters' places, and those letters' numbers."""
+    """Words of one length together, so that none is padded: their letters' places and numbers."""
     order = order[np.argsort(strings.lengths[order], kind="stable")]
     batches = []
     for words in np.split(order, np.flatnonzero(rank_in_run(strings.lengths[order]) % size == 0)[1:]):

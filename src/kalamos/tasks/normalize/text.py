@@ -24,7 +24,7 @@ class Text:
 
 
 class Choices(NamedTuple):
-    """An engine's spellings for the words at `places`: consecutive runs of `sizes`, each with its choice first."""
+    """Spellings for the words at `places`: consecutive runs of `sizes`, each with the choice first."""
 
     places: Array
     sizes: Array

@@ -60,7 +60,7 @@ def capitals_of(written: str) -> int:
 
 @lru_cache(maxsize=1 << 16)
 def respell(written: str, key: str) -> str:
-    """The key in NFC with the written word's capitals and apostrophe; the written word itself if it is that key."""
+    """The key in NFC, with the written word's capitals and marks. An unchanged word keeps its bytes."""
     if key == key_of(written):
         return written
     old = _plain(written)

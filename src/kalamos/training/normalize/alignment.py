@@ -99,7 +99,7 @@ def _best_links(cells: _Cells, places: Array, causes: Array, size: int) -> Array
 def _grow(
     corpus: Corpus, numbering: Numbering, new: Array, partners: Array, rows: Array, columns: Array
 ) -> Array:
-    """Add the one-way links that touch an agreed one. Returns which old tokens became part of a joined word."""
+    """Add the one-way links that touch an agreed one. Returns which old tokens a join absorbed."""
     keys, absorbed = corpus.keys, np.zeros(len(partners), bool)
     taken = np.zeros(len(new), bool)
     taken[partners[partners != UNKNOWN]] = True
@@ -167,7 +167,9 @@ def _drop_unreliable(corpus: Corpus) -> None:
         weights = EditWeights(fit_edits([olds[pair] for pair in sure], [news[pair] for pair in sure]))
         aligned = weights.align([olds[pair] for pair in rows], [news[pair] for pair in rows])
         letters = np.maximum(aligned.old.lengths, aligned.new.lengths) - 2
-        habit = np.where(counts[rows] > 2, dice[rows], 0)
+        # A rare spelling of a common word has a low Dice score, however regular it is.
+        regular = np.where(counts >= 10, counts / np.bincount(old, counts)[old] / 2, 0)
+        habit = np.where(counts > 2, np.maximum(dice, regular), 0)[rows]
         allowed = np.where(habit >= _DICE, 0.3 + 1.2 * habit + 0.25 * letters, 0.3 + 0.2 * letters)
         kept[rows] |= aligned.distances <= allowed
     size = len(corpus.keys)

@@ -52,9 +52,7 @@ class Settings(msgspec.Struct):
     frequencies: Annotated[int, Meta(ge=0)] = 200_000  # how many of wordfreq's words to take
     events: Annotated[int, Meta(ge=2)] = 60_000  # bounds the n-gram tables, and so the model's size
     held_out: Annotated[int, Meta(ge=1)] = 250_000  # the most tokens that the ranker learns from
-    dev_share: Annotated[float, Meta(ge=0, lt=1)] = (
-        0.2  # the least part of the ranker's attention that dev gets
-    )
+    dev_share: Annotated[float, Meta(ge=0, lt=1)] = 0.1  # of the ranker's loss; 0 keeps dev out of it
     learn_dev: bool = False  # after tuning, add the dev pairs to the tables
     caution: Annotated[float, Meta(ge=0, le=1)] = 0.0
     cnn: bool = False  # with the default engine, train the network too
@@ -183,21 +181,22 @@ def _tune(engines: list[str], tables: Tables, held_out: Corpus, data: _Data) -> 
 def _examples(data: _Data, first: Tables, weights: Array, job: Job) -> Iterator[Examples]:
     """The ranker's training rows, each made by tables that did not see it."""
     corpus, total = data.corpus, 0.0
+    from_dev = data.has_dev and data.settings.dev_share > 0
     for number in range(data.folds):
         job.progress("holding out", number / data.folds)
         mask = data.fold(number)
         tables = data.fitter(corpus.where(~mask), *data.background).tables if number else first
         if examples := held_out_examples(RowMaker(tables, weights), corpus.where(mask)):
             total += float(examples.weights.sum())
-            examples.features[:, LIKE_DEV] = not data.has_dev
+            examples.features[:, LIKE_DEV] = not from_dev
             yield examples
-    if data.has_dev or data.is_list or total < 5000:
+    if from_dev or data.is_list or total < 5000:
         maker = RowMaker(data.fitter(corpus, *data.background).tables, weights)
         if data.is_list or total < 5000:
             # Here few held-out words were seen before, so they cannot teach the ranker to trust its memory.
             sample = np.random.default_rng(0).random(len(corpus)) < 5000 / len(corpus)
             yield from filter(None, [held_out_examples(maker, corpus.where(sample))])
-        if examples := held_out_examples(maker, data.dev):
+        if from_dev and (examples := held_out_examples(maker, data.dev)):
             share = data.settings.dev_share
             factor = max(1, share / (1 - share) * total / examples.weights.sum())
             yield replace(examples, weights=examples.weights * np.float32(factor))

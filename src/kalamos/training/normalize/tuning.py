@@ -55,7 +55,7 @@ class Pairs:
 
 
 def mert(decoder: Decoder, pairs: Pairs, beam: Beam) -> list[float]:
-    """Och's minimum error rate training: decode, pool the hypotheses, and search along each weight exactly."""
+    """Och's minimum error rate training: decode, pool the hypotheses, and search along each weight."""
     weights = START_WEIGHTS.copy()
     if not pairs.olds:
         return [float(weight) for weight in weights]
