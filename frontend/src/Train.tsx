@@ -8,8 +8,8 @@ const FIGURES: Record<string, string> = {
   lemma: "Lemmas",
   pos: "Parts of speech",
   tag: "Tags",
-  las: "Heads with their relations",
   uas: "Heads",
+  la: "Relations",
   word_accuracy: "Spellings",
 };
 
@@ -37,7 +37,8 @@ export function Train() {
       <p class="lead">
         The model learns from what a person decided in the texts that you have corrected, never from its own
         guesses. A quarter of those passages are held aside, to score it before and after. The old model
-        stays.
+        stays. In a tree, accept a word after correcting it: it counts once its head and its relation are both
+        yours.
       </p>
       {!setup.can_train && (
         <p class="notice">

@@ -23,7 +23,9 @@ function commandFor(event: KeyboardEvent, session: Session): (() => unknown) | u
       ? () => session.select(session.selected)
       : undefined;
   }
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  // On a Greek keyboard, the letter keys are known by their place.
+  const typed = /^[ -~]+$/.test(event.key) ? event.key : event.code.replace("Key", "");
+  const key = typed.length === 1 ? typed.toLowerCase() : typed;
   if (event.ctrlKey || event.metaKey) {
     if (key === "y" || (key === "z" && event.shiftKey)) return () => session.redo();
     return key === "z" ? () => session.undo() : undefined;

@@ -144,7 +144,7 @@ def compare_engines(
     desk: TheDesk, name: str, task: str, systems: list[System], start: Offset = 0
 ) -> Comparison:
     """Engines side by side on some rows of a text. Nothing is stored."""
-    return compare(desk.document(name), task, systems, start, desk.shelf, Notices().options)
+    return compare(desk.copy_of(name), task, systems, start, desk.shelf, Notices().options)
 
 
 @router.get("/text/export", response_class=Response)

@@ -32,7 +32,7 @@ def serve(
     check_exposure(host, token)
     corpus = corpus or platformdirs.user_data_path("kalamos", appauthor=False) / "corpus.sqlite"
     own = [open_model(model) for model in models]
-    with _listener(host, port) as listener, closing(Desk(corpus, own)) as desk:
+    with listening(host, port) as listener, closing(Desk(corpus, own)) as desk:
         name = f"[{host}]" if ":" in host else host
         address = f"http://{name}:{listener.getsockname()[1]}/{f'?token={token}' if token else ''}"
         config = uvicorn.Config(create_app(desk, token), log_level="warning", timeout_keep_alive=60)
@@ -50,7 +50,7 @@ def check_exposure(host: str, token: str | None) -> None:
         raise KalamosError(f"other computers could reach {host or 'this'}; give a secret with --token")
 
 
-def _listener(host: str, port: int) -> socket.socket:
+def listening(host: str, port: int) -> socket.socket:
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET

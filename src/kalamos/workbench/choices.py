@@ -61,8 +61,9 @@ def inspect(document: Document, place: Place, shelf: Shelf) -> Inspection:
 
 
 def _decision(item: Annotated, name: str, action: Action, value: str, choices: list[Choice]) -> Decision:
-    guess = item.guess(name)
-    return Decision(action, value, guess and guess.model, guess and guess.probability, choices)
+    if guess := item.guess(name):
+        return Decision(action, value, guess.model, guess.probability, choices)
+    return Decision(action, value, None, None, choices)
 
 
 def _candidates(item: Annotated | None, name: str) -> tuple[Candidate, ...]:

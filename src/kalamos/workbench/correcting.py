@@ -1,15 +1,17 @@
 """Makes a step's edits, and re-reads the passages around them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 
-from kalamos.document import Document, Gap, Line, Sign, Token
+from msgspec.structs import replace
+
+from kalamos.document import Document, Gap, Line, Sentence, Sign
 from kalamos.document.edits import item_at
 from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.workbench.edits import REARRANGING, Edit, make
 from kalamos.workbench.intake import kind_of
-from kalamos.workbench.passages import SIGN_TASKS, copied, reread, run_on, word_task
+from kalamos.workbench.passages import SIGN_TASKS, copied, reread, run_on, sentences_on, word_task
 from kalamos.workbench.shelf import Shelf
 from kalamos.writing.cuneiform.edits import fit_joiners, retokenise
 from kalamos.writing.cuneiform.render import render_signs
@@ -18,41 +20,50 @@ from kalamos.writing.cuneiform.render import render_signs
 _WITHOUT_REREADING = ("accept", "gloss", "normal")
 
 
-def correct(document: Document, edits: Sequence[Edit], shelf: Shelf, options: Options) -> set[int] | None:
-    """Returns the rows that changed, or None if any may have."""
+def corrected(
+    original: Document, edits: Sequence[Edit], shelf: Shelf, options: Options
+) -> tuple[Document, set[int] | None]:
+    """The corrected text, and the rows that changed, or None if any may have. `original` stays as it is."""
     if len(edits) > 1 and any(edit.action in REARRANGING for edit in edits):
         raise KalamosError("splitting, merging and removing are each a step of their own")
-    count = len(document.sentences)
-    lines: dict[int, list[Sign | Gap]] = {}
-    sentences: set[int] = set()
+    for edit in edits:
+        item_at(original, edit.place)
+    lines, sentences = _units(edits)
+    document = _sharing_the_rest(original, lines, sentences)
     # From the end, since a compound or a restoration renumbers the signs after it.
-    for edit in sorted(edits, key=lambda edit: -edit.place.index):
-        unit = edit.place.unit
-        item_at(document, edit.place)
-        if edit.action not in _WITHOUT_REREADING:
-            if edit.place.part == "sign":
-                lines.setdefault(unit, list(document.lines[unit].signs or ()))
-            else:
-                sentences |= {unit, unit + 1} if edit.action == "split_sentence" else {unit}
+    for edit in sorted(edits, key=lambda edit: (edit.place.part == "sign", -edit.place.index)):
         make(document, edit)
-    for number, before in lines.items():
-        _reread_line(document, number, before, shelf, options)
-    sentences |= {n for n, s in enumerate(document.sentences) if lines and _is_on(s.tokens, lines)}
-    for unit in sorted(sentences):
+    open_lines, open_sentences = _units([edit for edit in edits if edit.action not in _WITHOUT_REREADING])
+    for number in sorted(open_lines):
+        _reread_line(document, number, original.lines[number].signs or [], shelf, options)
+    if edits[0].action == "split_sentence":
+        open_sentences.add(edits[0].place.unit + 1)
+    for unit in sorted(open_sentences | sentences_on(document, open_lines)):
         reread(document, word_task(document, shelf), unit, shelf, options)
-    if count != len(document.sentences):
-        return None
-    sentences |= {edit.place.unit for edit in edits if edit.place.part != "sign"}
+    if len(original.sentences) != len(document.sentences):
+        return document, None
     if kind_of(document) != "cuneiform":
-        return sentences
-    under = {token.line for unit in sentences for token in document.sentences[unit].tokens}
-    return {edit.place.unit for edit in edits if edit.place.part == "sign"} | {
-        n for n in under if n is not None
-    }
+        return document, sentences
+    tokens = (
+        t for unit in sentences | sentences_on(document, lines) for t in document.sentences[unit].tokens
+    )
+    return document, lines | {token.line for token in tokens if token.line is not None}
 
 
-def _is_on(tokens: Sequence[Token], lines: Container[int | None]) -> bool:
-    return any(token.line in lines for token in tokens)
+def _units(edits: Sequence[Edit]) -> tuple[set[int], set[int]]:
+    """The lines and the sentences that the edits name."""
+    places = [edit.place for edit in edits]
+    return {p.unit for p in places if p.part == "sign"}, {p.unit for p in places if p.part != "sign"}
+
+
+def _sharing_the_rest(original: Document, lines: set[int], sentences: set[int]) -> Document:
+    """A copy of only what edits there can touch. Merging touches the next sentence too."""
+    document = replace(original, lines=list(original.lines), sentences=list(original.sentences))
+    for number in lines:
+        document.lines[number] = copied(original.lines[number], Line)
+    for unit in sentences | {unit + 1 for unit in sentences} | sentences_on(original, lines):
+        document.sentences[unit : unit + 1] = copied(original.sentences[unit : unit + 1], list[Sentence])
+    return document
 
 
 def _reread_line(

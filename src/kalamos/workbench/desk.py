@@ -16,13 +16,14 @@ from kalamos.formats.table import FORMATS
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.workbench import intake
-from kalamos.workbench.correcting import correct, run_again
+from kalamos.workbench.correcting import corrected, run_again
 from kalamos.workbench.edits import Edit, has_agdt_tags
 from kalamos.workbench.intake import Kind, kind_of
 from kalamos.workbench.retraining import Trainer
 from kalamos.workbench.shelf import LANGUAGES, Shelf
 from kalamos.workbench.views import Row, rows_of
 
+_RECENT = 7
 _TABLES = ("tsv", "xlsx", "html", "json")
 _FORMATS: dict[Kind, tuple[str, ...]] = {
     "cuneiform": ("atf", "tei", "conllu", "text", *_TABLES),
@@ -92,6 +93,8 @@ class Desk:
         self.store = Corpus(corpus, create=True)
         self.shelf = Shelf(self.path.with_name(f"{self.path.name}.models"), models)
         self.trainer = Trainer(self.shelf)
+        # The texts last shown, by name and revision: decoding a long one takes longer than re-reading a line.
+        self._recent: dict[tuple[str, int], Document] = {}
 
     def close(self) -> None:
         self.trainer.cancel()
@@ -123,7 +126,12 @@ class Desk:
         stored = [self.store.add(document, name) for document, name in zip(analysed, names, strict=True)]
         return Added([text.name for text in stored], self._view(stored[0], notices))
 
-    def document(self, name: str, revision: int | None = None) -> Document:
+    def document(self, name: str, revision: int) -> Document:
+        """Not to be changed: other requests may hold it too."""
+        recent = self._recent.get((name, revision))
+        return recent or self.copy_of(name, revision)
+
+    def copy_of(self, name: str, revision: int | None = None) -> Document:
         stored = self.store.get(name)
         if revision not in (None, stored.revision):
             raise StaleRevisionError(f"'{name}' was changed elsewhere; load it again, and repeat the edit")
@@ -134,10 +142,10 @@ class Desk:
 
     def edit(self, name: str, revision: int, edits: Sequence[Edit]) -> TextView:
         """One step that can be undone. It is on disk when this returns."""
-        notices, document = Notices(), self.document(name, revision)
-        rows = correct(document, edits, self.shelf, notices.options)
+        notices, before = Notices(), self.document(name, revision)
+        document, rows = corrected(before, edits, self.shelf, notices.options)
         note = ", ".join(sorted({edit.action for edit in edits}))
-        return self._view(self.store.correct(name, document, revision, note), notices, rows)
+        return self._view(self.store.correct(name, document, revision, note, before), notices, rows)
 
     def step(self, name: str, revision: int, back: bool) -> TextView:
         notices = Notices()
@@ -145,7 +153,7 @@ class Desk:
         return self._view((store.undo if back else store.redo)(name, revision), notices)
 
     def run(self, name: str, revision: int, task: str, model: str | None) -> TextView:
-        notices, document = Notices(), self.document(name, revision)
+        notices, document = Notices(), self.copy_of(name, revision)
         if task not in _TASKS[kind_of(document)]:
             raise KalamosError(f"`{task}` does not suit this text")
         chosen = self.shelf.choose(task, document.language, model)
@@ -153,7 +161,7 @@ class Desk:
         return self._view(self._telling(notices).update(name, document, revision), notices)
 
     def export(self, name: str, format: str) -> Export:
-        notices, document = Notices(), self.document(name)
+        notices, document = Notices(), self.copy_of(name)
         if format not in (fitting := _formats(document)):
             raise KalamosError(f"this text can be written as {', '.join(fitting)}; not as '{format}'")
         content = b"".join(encode([document], format, notices.options))
@@ -167,6 +175,8 @@ class Desk:
 
     def _view(self, stored: Stored, notices: Notices, rows: Collection[int] | None = None) -> TextView:
         document = stored.document
+        others = [entry for entry in self._recent.items() if entry[0][0] != stored.name]
+        self._recent = dict([*others[-_RECENT:], ((stored.name, stored.revision), document)])
         kind = kind_of(document)
         count = len(document.lines if kind == "cuneiform" else document.sentences)
         return TextView(

@@ -35,6 +35,10 @@ def excerpt(document: Document, task: str, unit: int) -> tuple[Document, int]:
     return part, unit - start
 
 
+def sentences_on(document: Document, lines: set[int]) -> set[int]:
+    return {n for n, one in enumerate(document.sentences) for token in one.tokens if token.line in lines}
+
+
 def word_task(document: Document, shelf: Shelf) -> str:
     return "parse" if shelf.serving("parse", document.language) else "tag"
 

@@ -11,32 +11,26 @@ from itertools import count
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from kalamos import api
 from kalamos.corpus.store import Store
-from kalamos.document import Annotated, Document, Line, Sentence, Sign
+from kalamos.document import Annotated, Document, Gap, Line, Sentence, Sign
 from kalamos.errors import KalamosError
 from kalamos.models import Model
-from kalamos.workbench.passages import SIGN_TASKS
+from kalamos.workbench.passages import SIGN_TASKS, items_of
 from kalamos.workbench.shelf import Shelf
 
 FEWEST_PASSAGES = 8
 _HELD_ONE_IN = 4
-# For each task, the fields that teach it, and the figures that hold when only some of them are given.
-_FIELDS = {
-    "transliterate": ("reading",),
-    "tag": ("lemma", "pos", "tag"),
-    "parse": ("head", "relation", "lemma", "tag"),
-    "normalize": ("normal",),
-}
+# For each task, the fields that teach it, each with its figure: one that holds when only some are given.
 _FIGURES = {
-    "transliterate": ("reading_accuracy",),
-    "tag": ("lemma", "pos"),
-    "parse": ("las", "uas", "lemma", "tag"),
-    "normalize": ("word_accuracy",),
+    "transliterate": {"reading": "reading_accuracy"},
+    "tag": {"lemma": "lemma", "pos": "pos", "tag": "tag"},
+    "parse": {"head": "uas", "relation": "la", "lemma": "lemma", "tag": "tag"},
+    "normalize": {"normal": "word_accuracy"},
 }
-_QUIET = {"notify": lambda message: None}
+_QUIET: dict[str, Any] = {"notify": lambda message: None}
 
 
 @dataclass
@@ -70,7 +64,7 @@ def lessons(store: Store, shelf: Shelf) -> list[Lesson]:
     documents = _corrected(store)
     found = []
     for language in sorted({document.language for document in documents if document.language}):
-        tasks = [task for task in _FIELDS if shelf.serving(task, language)]
+        tasks = [task for task in _FIGURES if shelf.serving(task, language)]
         for task in tasks:
             wordings = {wording for wording, _ in _passages(documents, task, language)}
             if wordings and not (task == "tag" and "parse" in tasks):
@@ -97,7 +91,9 @@ def _corrected(store: Store) -> list[Document]:
 
 def _passages(documents: Sequence[Document], task: str, language: str) -> Iterator[tuple[str, Document]]:
     def teaches(items: Sequence[Annotated]) -> bool:
-        return any(item.is_given(name) for item in items for name in _FIELDS[task])
+        if task == "parse":  # a head without its relation can be neither learnt nor scored
+            return any(item.is_given("head") and item.is_given("relation") for item in items)
+        return any(item.is_given(name) for item in items for name in _FIGURES[task])
 
     for document in (document for document in documents if document.language == language):
         for line in document.lines if task in SIGN_TASKS else ():
@@ -129,8 +125,8 @@ class Trainer:
         self._running: tuple[BaseProcess, threading.Thread] | None = None
 
     def start(self, store: Store, task: str, language: str) -> None:
-        if task not in _FIELDS:
-            raise KalamosError(f"the workbench trains {', '.join(_FIELDS)}; not '{task}'")
+        if task not in _FIGURES:
+            raise KalamosError(f"the workbench trains {', '.join(_FIGURES)}; not '{task}'")
         base = self._shelf.choose(task, language)
         data, held = held_apart(store, task, language)
         with self._lock:
@@ -184,10 +180,12 @@ def _train(
     sender: Connection, task: str, base: Path, output: Path, data: list[Document], held: list[Document]
 ) -> None:
     """If the server is gone, the next report fails, and that ends the training."""
+    items = [item for document in held for item in items_of(document, task) if not isinstance(item, Gap)]
+    figures = [figure for name, figure in _FIGURES[task].items() if any(i.is_given(name) for i in items)]
 
     def scores(model: Path) -> dict[str, float]:
         [found] = api.evaluate(task, held, [model], **_QUIET)
-        return {name: found[name] for name in _FIGURES[task]}
+        return {figure: found[figure] for figure in figures if found[figure] is not None}
 
     try:
         sender.send({"before": scores(base)})

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from kalamos.document import Annotated, Document, Gap, Line, Sentence, Sign, Word
+from kalamos.workbench.passages import sentences_on
 from kalamos.writing.cuneiform.parse import FAULT
 from kalamos.writing.cuneiform.render import pieces, without_braces
 from kalamos.writing.cuneiform.tokens import word_spans
@@ -78,10 +79,11 @@ def grammar_of(tag: str | None, pos: str | None = None) -> str:
 
 def _words_by_start(document: Document, lines: set[int]) -> dict[tuple[int, int], list[WordView]]:
     found = defaultdict(list)
-    for unit, sentence in enumerate(document.sentences):
+    for unit in sentences_on(document, lines):
+        sentence = document.sentences[unit]
         for index, word in enumerate(sentence.words):
             token = None if word.token is None else sentence.tokens[word.token]
-            if token and token.line in lines and token.signs and token.line is not None:
+            if token and token.signs and token.line is not None:
                 found[token.line, token.signs[0]].append(_word_view(word, unit, index))
     return found
 

@@ -34,8 +34,11 @@ def set_reading(line: Line, index: int, value: str) -> None:
     is_new_role = sign.role not in (None, wanted.role)
     sign.role = wanted.role
     sign.confirm("reading", wanted.reading)
-    if is_new_role and any(other.typed for other in signs):
-        _retype(line)
+    if is_new_role:
+        _fit_joiner(signs, index)
+        _fit_joiner(signs, index - 1)
+        if any(other.typed for other in signs):
+            _retype(line)
 
 
 def set_boundary(line: Line, index: int, ends: bool) -> None:
@@ -51,12 +54,8 @@ def fit_joiners(line: Line) -> None:
     """A boundary that a person removed must suit the readings now beside it: `{d}EN`, but `an-en`."""
     signs = line.signs or []
     for index, pair in enumerate(pairwise(signs)):
-        sign = pair[0]
-        if sign.after in ("-", ".", "") and sign.is_given("after") and not sign.typed:
-            fitting = _joiner(signs, index)
-            has_determinative = any(isinstance(s, Sign) and s.role == "determinative" for s in pair)
-            if (sign.after and not fitting) or not (sign.after or has_determinative):
-                sign.after = fitting
+        if pair[0].is_given("after") and any(sign.guess("reading") for sign in pair):
+            _fit_joiner(signs, index)
 
 
 def restore_gap(line: Line, index: int, value: str | None = None, divide: bool = False) -> None:
@@ -192,6 +191,17 @@ def _joiner(signs: Signs, index: int) -> str:
     if stands_before or stands_behind:
         return ""
     return "." if role(index) == role(index + 1) == "logogram" else "-"
+
+
+def _fit_joiner(signs: Signs, index: int) -> None:
+    """Only a determinative joins with nothing."""
+    pair = signs[index : index + 2]
+    if index < 0 or len(pair) < 2 or pair[0].after not in ("-", ".", ""):
+        return
+    fitting = _joiner(signs, index)
+    has_determinative = any(isinstance(sign, Sign) and sign.role == "determinative" for sign in pair)
+    if (pair[0].after and not fitting) or not (pair[0].after or has_determinative):
+        pair[0].after = fitting
 
 
 def _retype(line: Line) -> None:

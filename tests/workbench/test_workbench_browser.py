@@ -1,0 +1,215 @@
+"""The page in a real Chromium, against a real server on loopback."""
+
+import shutil
+
+import pytest
+from lxml import etree
+from playwright.sync_api import expect, sync_playwright
+from workbench_support import GLYPHS, GREEK, HITTITE, serving
+
+from kalamos import formats
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    corpus = tmp_path_factory.mktemp("browser") / "corpus.sqlite"
+    with serving(corpus) as (_, address), sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM)
+        context = chromium.new_context(base_url=address, viewport={"width": 1100, "height": 800})
+        context.set_default_timeout(60_000)
+        yield context
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    opened = browser.new_page()
+    errors = []
+    opened.on("pageerror", lambda error: errors.append(error))
+    opened.on("console", lambda said: "Content Security Policy" in said.text and errors.append(said.text))
+    opened.goto("/")
+    yield opened
+    opened.close()
+    assert not errors
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def spot(page, key):
+    return page.locator(f"button[data-key={key}]")
+
+
+def settled(page):
+    expect(page.locator(".text-page[aria-busy=false]")).to_be_visible()
+    expect(page.locator(".inspector[inert]")).to_have_count(0)
+
+
+def paste(page, text, language=""):
+    page.get_by_role("textbox", name="Text").fill(text)
+    page.get_by_label("Language").select_option(language)
+    button(page, "Analyse").click()
+
+
+def type_value(page, key, field, value):
+    spot(page, key).click()
+    settled(page)
+    box = page.locator(f".inspector input[aria-label='{field}']")
+    box.fill(value)
+    box.press("Enter")
+    settled(page)
+
+
+def saved(page, click):
+    with page.expect_download() as download:
+        click()
+    return download.value.path().read_text("utf-8")
+
+
+def export(page, format):
+    page.get_by_text("Export", exact=True).click()
+    return saved(page, page.get_by_role("button", name=format).click)
+
+
+def items(document, part):
+    if part == "sign":
+        return document.lines[0].signs
+    return document.sentences[0].words if part == "word" else document.sentences[0].tokens
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "part", "field", "kept", "undone", "format"),
+    [
+        ("akk", "𒈗𒁁𒉌𒅀", "sign", "Reading", "šar₃", "bat", "ATF"),
+        ("sux", "udu niga", "word", "Lemma", "uduu", "nigaa", "CoNLL-U"),
+        ("hit", "nu wa-a-tar e-ku-zi", "word", "Lemma", "nuu", "wataar", "CoNLL-U"),
+        ("grc", GREEK, "word", "Lemma", "Ἀπόλλων", "τίς", "AGDT"),
+        ("nld", "Wy sullen comen.", "token", "Modern spelling", "Wijlieden", "zouden", "JSON"),
+        ("deu", "Vnd seind kommen.", "token", "Modern spelling", "Aber", "seien", "JSON"),
+        ("fra", "Ie eſtois icy.", "token", "Modern spelling", "Moi", "fus", "JSON"),
+    ],
+)
+def test_paste_correct_undo_reload_and_export(page, language, text, part, field, kept, undone, format):
+    paste(page, text, language)
+    first, second = spot(page, f"{part}-0-0"), spot(page, f"{part}-0-1")
+    type_value(page, f"{part}-0-0", field, kept)
+    type_value(page, f"{part}-0-1", field, undone)
+    assert undone in second.get_attribute("aria-label")
+    page.keyboard.press("Control+z")
+    expect(page.get_by_text("Undone.")).to_be_visible()
+    page.reload()
+    assert kept in first.get_attribute("aria-label") and undone not in second.get_attribute("aria-label")
+
+    [document] = formats.parse(export(page, format))
+    name = {"sign": "reading", "word": "lemma", "token": "normal"}[part]
+    corrected, other = items(document, part)[:2]
+    assert getattr(corrected, name) == kept and corrected.is_given(name)
+    assert getattr(other, name) != undone and other.guess(name)
+
+
+def test_a_fault_is_shown_beside_the_text_which_stays(page):
+    paste(page, "a-na tuu", "akk")
+    expect(page.get_by_role("alert")).to_contain_text("<text>:1:6:")
+    expect(page.get_by_role("textbox", name="Text")).to_have_value("a-na tuu")
+
+
+def test_the_input_method_keeps_up_with_a_quick_typist(page):
+    page.get_by_role("combobox", name="Type a sign").focus()
+    page.keyboard.type("a\nna\nlugal\n")
+    expect(page.get_by_role("textbox", name="Text")).to_have_value("𒀀𒈾𒈗")
+
+
+def test_review_by_keyboard_with_a_restoration_and_similar_places(page):
+    paste(page, GLYPHS)
+    settled(page)
+    page.keyboard.press("n")
+    least = page.locator("[data-key][aria-current=true]").get_attribute("data-key")
+    page.keyboard.press("Enter")
+    expect(spot(page, least)).to_contain_class("given")
+    expect(spot(page, least)).to_have_attribute("aria-current", "false")
+
+    spot(page, "sign-2-6").click()
+    page.keyboard.press("1")
+    expect(spot(page, "sign-2-6")).to_contain_class("restored")
+
+    type_value(page, "sign-0-2", "Reading", "szar3")
+    page.keyboard.press("s")
+    button(page, "Apply to 1 place").click()
+    expect(spot(page, "sign-2-2")).to_contain_text("šar₃")
+
+    spot(page, "sign-1-0").click()
+    words = page.get_by_role("group", name="Line 2").locator(".cell")
+    count = words.count()
+    page.keyboard.press("Space")
+    expect(words).to_have_count(3 - count)
+
+
+def test_dragging_reattaches_refuses_a_cycle_and_the_tree_is_saved_as_svg(page):
+    paste(page, "ὁ πατὴρ γράφει.")
+
+    def drag(number, head):
+        page.locator(f"g[data-number='{number}']").drag_to(page.locator(f"g[data-number='{head}']"), steps=4)
+        settled(page)
+
+    drag(1, 0)
+    drag(2, 1)
+    assert "under ὁ" in spot(page, "word-0-1").get_attribute("aria-label")
+    drag(1, 2)
+    expect(page.get_by_role("alert")).to_contain_text("cycle")
+    svg = etree.fromstring(saved(page, button(page, "Save as SVG").click))
+    assert svg.tag == "{http://www.w3.org/2000/svg}svg" and "πατὴρ" in svg.itertext()
+
+
+def test_one_key_takes_a_hittite_candidate_from_an_opened_file(page):
+    file = {"name": "test.xml", "mimeType": "text/xml", "buffer": HITTITE.encode()}
+    page.get_by_label("Open a file").set_input_files(file)
+    spot(page, "word-0-1").click()
+    second = page.locator(".choices .value").nth(1).inner_text()
+    page.keyboard.press("2")
+    expect(spot(page, "word-0-1")).to_contain_class("given")
+    [document] = formats.parse(export(page, "TLHdig"))
+    chosen = document.sentences[0].words[1]
+    assert chosen.tag in second and chosen.is_given("chosen")
+
+
+def test_a_second_tab_is_told_and_overwrites_nothing(page, browser):
+    paste(page, "𒈗𒁁𒉌")
+    spot(page, "sign-0-0").click()
+    expect(page.locator(".choices button").first).to_be_visible()
+    with browser.new_page() as other:
+        other.goto(page.url)
+        type_value(other, "sign-0-0", "Reading", "šar₃")
+    page.keyboard.press("1")
+    expect(page.get_by_role("alert")).to_contain_text("changed in another window")
+    expect(spot(page, "sign-0-0")).to_contain_text("šar₃")
+
+
+def test_markup_in_a_text_stays_text_in_the_view_the_comparison_and_the_concordance(page):
+    markup = "<b id=mark>ὁ</b>"
+    paste(page, "ὁ πατὴρ γράφει.")
+    type_value(page, "word-0-0", "Lemma", markup)
+    button(page, "Reading").click()
+    expect(spot(page, "word-0-0")).to_contain_text(markup)
+    button(page, "Compare engines").click()
+    expect(page.locator(".aligned")).to_contain_text("πατὴρ")
+    page.goto("/#search?query=ο πατηρ&by=lemma")
+    expect(page.locator(".counts")).to_contain_text(markup)
+    expect(page.locator("#mark")).to_have_count(0)
+    page.locator(".concordance a").last.click()
+    expect(spot(page, "word-0-0")).to_have_attribute("aria-current", "true")
+
+
+def test_a_long_text_draws_only_what_is_near_and_fits_a_narrow_window(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    paste(page, "𒀀𒈾𒈗𒁁𒉌𒅀\n" * 300)
+    settled(page)
+    assert page.locator(".row").count() < 40
+    page.evaluate("() => scrollTo(0, document.body.scrollHeight)")
+    spot(page, "sign-299-0").click()
+    expect(page.locator(".choices button").first).to_be_in_viewport()
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
