@@ -194,7 +194,7 @@ def _changes(word: Word, text: str, start: int) -> dict[str, str | None] | None:
             return None
         keys = keys if keys and keys[0] in fitting else fitting[:1]
     guess = word.guess("chosen")
-    if guess and keys and not (word.is_given("lemma") and word.is_given("tag")):
+    if guess and keys and not _is_settled(word, offered):
         return {SELECTION: keys[0], MARK: f"{keys[0]} {guess.probability:.2f} {guess.model}"}
     span = xml.attribute_span(text, start, SELECTION)
     selection = text[slice(*span)].strip() if span else ""
@@ -202,3 +202,12 @@ def _changes(word: Word, text: str, start: int) -> dict[str, str | None] | None:
         return {SELECTION: " ".join(keys), MARK: None}
     is_marked = word.span is not None and text.find(MARK, start, word.span[1]) >= 0
     return {MARK: None} if is_marked and _guess(xml.attributes_at(text, start).get(MARK), selection) else {}
+
+
+def _is_settled(word: Word, offered: list[Analysis]) -> bool:
+    """Whether a person's lemma or tag leaves the model nothing to choose."""
+    given = [field for field in ("lemma", "tag") if word.is_given(field)]
+    if not given:
+        return False
+    left = {(a.lemma, a.tag) for a in offered if all(getattr(a, f) == getattr(word, f) for f in given)}
+    return len(left) == 1

@@ -110,7 +110,8 @@ def _defaults(job: Job, code: str, words: Sequence[Word]) -> TrainingSettings:
         batch=2600,
         least_batch=400,
         most_tags=3000,
-        dropout=0.2 if is_large else 0.35,
+        dropout=0.2 if is_large else 0.45,
+        letter_dropout=0.0 if is_large else 0.08,
         weight_decay=0.05,
         hints=0.04,
     )

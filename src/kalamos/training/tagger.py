@@ -12,10 +12,11 @@ from torch.nn import functional
 from kalamos.errors import KalamosError
 from kalamos.models import Model, pack_arrays, save_model
 from kalamos.tasks.tag import lexicon as lexicon_file
+from kalamos.tasks.tag import paradigms
 from kalamos.tasks.tag import vectors as vectors_file
 from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.edits import Edit
-from kalamos.tasks.tag.features import VOCABULARY_FILE, FormEncoder, TaggerSettings, Vocabulary
+from kalamos.tasks.tag.features import UNKNOWN, VOCABULARY_FILE, FormEncoder, TaggerSettings, Vocabulary
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.tasks.tag.spelling import SPELLINGS
 from kalamos.tasks.tag.vectors import NO_VECTORS, WordVectors
@@ -56,6 +57,7 @@ class TrainingSettings(TaggerSettings, kw_only=True):
     least_batch: int = 100
     most_tags: int = 896  # a large output layer is slow to train
     dropout: float = 0.3
+    letter_dropout: float = 0.0  # keeps a small corpus from being learnt by heart
     weight_decay: float = 0.1
     hints: float = 0.08  # the share of sentences in which the network is told some of the tags
 
@@ -137,6 +139,11 @@ class TaggerTraining:
 
     def _scores(self, batch: Batch, hints: Tensor, *, edits: bool) -> Scored:
         network, columns = self.network, batch.columns
+        if network.training and self.settings.letter_dropout:
+            is_lost = torch.rand(batch.characters.shape, device=columns.device) < self.settings.letter_dropout
+            batch = batch._replace(
+                characters=batch.characters.masked_fill(is_lost & (batch.characters > 0), UNKNOWN)
+            )
         forms = functional.embedding(columns[:, :, FORM], network.forms(*batch[:3]))
         tags, words, *parsed = network.sentences(forms, hints, batch.sources)
         scored = {"tag": (tags.flatten(0, 1), columns[:, :, TAG].masked_fill(hints > 0, IGNORED).flatten())}
@@ -215,7 +222,9 @@ class TaggerTraining:
         shape = {name: getattr(self.settings, name) for name in TaggerSettings.__struct_fields__}
         if self._dev:
             shape["temperatures"] = self._temperatures()
+        is_greek = self.settings.spelling == "greek"
         return shape, {
+            **({paradigms.FILE: paradigms.learn_paradigms(self.lexicon)} if is_greek else {}),
             VOCABULARY_FILE: self.vocabulary,
             lexicon_file.FILE: self.lexicon,
             vectors_file.FILE: pack_arrays(**self.vectors._asdict()),

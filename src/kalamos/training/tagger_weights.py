@@ -18,6 +18,7 @@ from kalamos.tasks.tag.dictionary import NO_LEMMA
 from kalamos.tasks.tag.evaluation import accepted, hide, meaning, with_words_only
 from kalamos.tasks.tag.features import tag_of
 from kalamos.tasks.tag.pieces import real_words
+from kalamos.training.hittite_grammar import first_context_weights
 from kalamos.training.job import Job
 
 _NETWORK = ("no class", "classifier", "transducer", "no whole tag", "whole tag", "slots")
@@ -73,11 +74,7 @@ def fit_context(
 ) -> Array:
     """A pruned file's words get the candidates that their forms have elsewhere."""
     has_base = job.base and context.FILE in job.base.manifest.files
-    weights = (
-        job.base.arrays(context.FILE)["weights"]
-        if job.base and has_base
-        else np.zeros(context.SIZE, np.float16)
-    )
+    weights = job.base.arrays(context.FILE)["weights"] if job.base and has_base else first_context_weights()
     rows, sizes, right = [], [], []
     for number in np.random.default_rng(job.seed).permutation(len(documents)):
         hidden = with_words_only(documents[number])

@@ -1,4 +1,4 @@
-"""The default engine: it weighs the lexicon, all three lemmatisers, the tag heads and an analyser together."""
+"""The default engine: it weighs the lexicon, three lemmatisers, the tag heads and an analyser together."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache

@@ -21,6 +21,8 @@ from kalamos.writing.hittite import part_of_speech, split_tag
 
 FILE = "context.npz"
 SIZE = 1 << 18
+# Features by number. Before each agreement stand its failure and, before that, its absence.
+AGREES_BEFORE, AGREES_AFTER, AGREES_WITH_VERB, VERB_HAS_OWN_SUBJECT = 2, 5, 8, 9
 
 _CASES = ("NOM", "ACC", "GEN", "D/L", "ALL", "ABL", "INS", "VOC", "STF", "ABS")
 _CASE = re.compile("|".join(_CASES))
@@ -59,7 +61,7 @@ class _Offer(NamedTuple):
     opens_clause: bool
 
 
-def _hash(text: str) -> int:
+def hashed(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
@@ -133,12 +135,12 @@ def _offer(key: str, analyses: Sequence[Analysis]) -> _Offer:
             f"ending {ending} {r.role} {r.number}",
             f"form {key} {analysis.lemma} {analysis.tag}",
         )
-        own.append([_hash(feature) for feature in features])
+        own.append([hashed(feature) for feature in features])
     likeliest = doubts.index(min(doubts))
     plausible = [r for r, doubt in zip(readings, doubts, strict=True) if doubt == doubts[likeliest]]
     return _Offer(
         np.array(own, np.uint64),
-        np.array([(_hash(r.role), _hash(r.pronoun), _hash(r.pos + r.role)) for r in readings], np.uint64),
+        np.array([(hashed(r.role), hashed(r.pronoun), hashed(r.pos + r.role)) for r in readings], np.uint64),
         np.array([(r.bit, ("", "SG", "PL").index(r.subject)) for r in readings]),
         readings[likeliest],
         analyses[likeliest].lemma,
@@ -212,7 +214,7 @@ def features(documents: Sequence[Document], code: str, key: Callable[[str], str]
             )
             words.append(word)
             offers.append(offer)
-            contexts.append([_hash(text) for text in context])
+            contexts.append([hashed(text) for text in context])
             facts.append((before.mask, after.mask, verb_number))
     if not words:
         return [], np.zeros((0, 0), np.int32)
@@ -222,10 +224,12 @@ def features(documents: Sequence[Document], code: str, key: Callable[[str], str]
     around = np.array(contexts, np.uint64)[rows]
     agreement = np.stack(
         [
-            np.where((bit > 0) & (before > 0), 1 + (bit & before > 0), 0),
-            np.where((bit > 0) & (after > 0), 4 + (bit & after > 0), 3),
-            np.where(
-                (subject > 0) & (verb_number > 0), 7 + (subject == verb_number) + 2 * (verb_number == 3), 6
+            np.where((bit > 0) & (before > 0), AGREES_BEFORE - (bit & before == 0), 0),
+            np.where((bit > 0) & (after > 0), AGREES_AFTER - (bit & after == 0), 3),
+            np.select(
+                [(subject == 0) | (verb_number == 0), verb_number == 3],
+                [6, VERB_HAS_OWN_SUBJECT],
+                AGREES_WITH_VERB - (subject != verb_number),
             ),
         ],
         1,
@@ -235,4 +239,9 @@ def features(documents: Sequence[Document], code: str, key: Callable[[str], str]
         mix(mix(classes[:, [1]], 1), around[:, 4:]),
         mix(classes[:, [2]], agreement),
     ]
-    return words, (np.hstack([own, agreement, *crossed]) % np.uint64(SIZE - 1)).astype(np.int32)
+    return words, weight_numbers(np.hstack([own, agreement, *crossed]))
+
+
+def weight_numbers(hashes: Array) -> Array:
+    numbers: Array = (hashes % np.uint64(SIZE - 1)).astype(np.int32)
+    return numbers

@@ -6,12 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from kalamos.document import Candidate, Document, Guess, Word
+from kalamos.document import Analysis, Candidate, Document, Guess, Word
 from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
+from kalamos.tasks.tag import analyser, paradigms
 from kalamos.tasks.tag.features import FIELD_SEPARATOR, tag_kinds
-from kalamos.tasks.tag.lemmas import Lemmatiser
+from kalamos.tasks.tag.greek_lemmas import GreekLemmatiser
+from kalamos.tasks.tag.lemmas import Lemmatiser, Ranked
 from kalamos.tasks.tag.lexicon import NO_TAG
 from kalamos.tasks.tag.pieces import Piece, pieces_of
 from kalamos.tasks.tag.runner import Floats, Output, Runner, softmax
@@ -22,6 +24,7 @@ from kalamos.writing.greek.sentences import is_greek
 
 _SEEN_WITH_FORM = 1.0  # log odds for a tag that training saw with this very form
 _RULED_OUT = 1e4
+_UNLIKELY = 0.01  # the least that the network's view of a user's entry counts for
 
 
 def candidates(ranked: Iterable[tuple[str, float]], top: int) -> tuple[Candidate, ...]:
@@ -37,7 +40,8 @@ class Tagger:
         self.name = model.name
         self.language = model.manifest.language
         self.runner = Runner(model)
-        self._lemmatiser = Lemmatiser(model, self.runner)
+        lemmatiser = GreekLemmatiser if paradigms.FILE in model.manifest.files else Lemmatiser
+        self._lemmatiser = lemmatiser(model, self.runner)
         self._fields = self.runner.settings.fields
         self._is_greek = self.runner.settings.spelling.startswith("greek")
         tags = self.runner.vocabulary.tags
@@ -89,8 +93,11 @@ class Tagger:
         tags, sure = best.tolist(), shares[np.arange(len(words)), best].tolist()
         lemmas = self._lemmatiser.rank(keys, tags, output.states)
         name, top = self.name, options.top
+        lexicon = analyser.user_lexicon(options, self.runner.encoder.key)
         for row, (word, key, ranked) in enumerate(zip(words, keys, lemmas, strict=True)):
             if key == GAP or not self._is_own(word):
+                continue
+            if key in lexicon and self._choose(word, lexicon[key], shares[row], ranked, options):
                 continue
             for place, (field, value) in enumerate(zip(self._fields, self._values[tags[row]], strict=False)):
                 if (value or getattr(word, field)) and is_open(word, field, options):
@@ -99,6 +106,30 @@ class Tagger:
             # What a word with lost letters was is for an editor to say.
             if self.runner.lexicon.lemmas and GAP not in key and is_open(word, "lemma", options):
                 word.propose("lemma", ranked[0][0], Guess(name, ranked[0][1], candidates(ranked, top)))
+
+    def _choose(
+        self, word: Word, entries: list[Analysis], shares: Floats, lemmas: Ranked, options: Options
+    ) -> bool:
+        """Give the word the likeliest of a user's entries, unless none agrees with what a person gave."""
+        word.analyses = list(entries)
+        weighed = []
+        for entry in map(entries.__getitem__, analyser.fitting(word, options)):
+            tags = [n for n, values in enumerate(self._values) if entry.tag in values] if entry.tag else []
+            tag = max(tags, key=shares.__getitem__, default=int(shares.argmax()))
+            share = float(shares[tag]) if tags or not entry.tag else 0.0
+            values = self._values[tag] if tags or not entry.tag else [entry.tag]
+            weighed.append(
+                ((share + _UNLIKELY) * (dict(lemmas).get(entry.lemma, 0) + _UNLIKELY), entry, values)
+            )
+        if not weighed:
+            return False
+        weight, entry, values = max(weighed, key=lambda option: option[0])
+        guess = Guess(self.name, weight / sum(option[0] for option in weighed))
+        chosen = {"chosen": [entry.key], "lemma": entry.lemma, "gloss": entry.gloss}
+        for field, value in (chosen | dict(zip(self._fields, values, strict=False))).items():
+            if value and is_open(word, field, options):
+                word.propose(field, value, guess)
+        return True
 
     def _tag_shares(self, words: list[Word], keys: list[str], scores: Floats, options: Options) -> Floats:
         seen = list(map(self._seen_tags, keys))

@@ -50,6 +50,6 @@ def _stream(document: Document, code: str, language: Language) -> Iterator[tuple
             yield word, word.form if part == 1 else later_part(word.form, part)
             previous = word
         # Plain transliteration has a sentence for each line, and a line is no clause.
-        is_line = previous is not None and sentence.tokens[-1].after == "\n"
-        if language.breaks == "sentence" or (language.breaks == "clause" and previous and not is_line) or (language.breaks == "line" and line is None):
+        is_line = line is not None or (previous is not None and sentence.tokens[-1].after == "\n")
+        if previous and (language.breaks == "sentence" or (language.breaks and not is_line)):
             yield None, BREAK
