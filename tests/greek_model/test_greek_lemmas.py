@@ -3,7 +3,7 @@
 import pytest
 
 from kalamos.tasks.tag.lexicon import Lexicon
-from kalamos.tasks.tag.paradigms import learn_paradigms
+from kalamos.tasks.tag.paradigms import Paradigms, learn_paradigms
 from kalamos.writing.greek.verbs import compound, split_preverbs, unaugmented
 
 
@@ -36,5 +36,5 @@ def test_a_new_form_of_a_new_compound_finds_its_verb():
     lemmas, past, infinitive = ["γράφω", "πέμπω", "τρέφω"], 0, 1
     forms = {"ἔγραψα": [0, past, 1], "ἔπεμψα": [1, past, 1]}
     forms |= {"γράψαι": [0, infinitive, 1], "θρέψαι": [2, infinitive, 1]}
-    paradigms = learn_paradigms(Lexicon(lemmas, forms))
-    assert {found.lemma for found in paradigms.analogies("ἐξέθρεψα", past, lemmas)} == {"ἐκτρέφω"}
+    paradigms = Paradigms(learn_paradigms(Lexicon(lemmas, forms)), lemmas)
+    assert {found.lemma for found in paradigms.analogies("ἐξέθρεψα", past)} == {"ἐκτρέφω"}

@@ -224,7 +224,7 @@ class TaggerTraining:
             shape["temperatures"] = self._temperatures()
         is_greek = self.settings.spelling == "greek"
         return shape, {
-            **({paradigms.FILE: paradigms.learn_paradigms(self.lexicon)} if is_greek else {}),
+            **({paradigms.FILE: pack_arrays(**paradigms.learn_paradigms(self.lexicon))} if is_greek else {}),
             VOCABULARY_FILE: self.vocabulary,
             lexicon_file.FILE: self.lexicon,
             vectors_file.FILE: pack_arrays(**self.vectors._asdict()),

@@ -93,9 +93,11 @@ def build_lexicon(
     for (lemma, number), count in by_lemma.items():
         by_letters[lemma_letters(lemma)][lemma, number] = count
 
-    def flat(table: dict[str, Counter[tuple[str, int]]]) -> dict[str, list[int]]:
+    def flat(table: dict[str, Counter[tuple[str, int]]]) -> dict[str, tuple[int, ...]]:
         return {
-            key: [n for (lemma, tag), count in table[key].most_common() for n in (lemmas[lemma], tag, count)]
+            key: tuple(
+                n for (lemma, tag), count in table[key].most_common() for n in (lemmas[lemma], tag, count)
+            )
             for key in sorted(table)
         }
 

@@ -138,7 +138,10 @@ class FormEncoder:
 
     def is_attested(self, form: str) -> bool:
         """Whether the unlabelled text has the form."""
-        return self._vectors.has(self.key(form))
+        return self.has_vector(self.key(form))
+
+    def has_vector(self, key: str) -> bool:
+        return self._vectors.has(key)
 
     def _with_capital(self, form: str, key: str) -> str:
         # Only an unknown word's own capital counts, so a known one is analysed alike either way.

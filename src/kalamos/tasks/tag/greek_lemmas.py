@@ -16,8 +16,9 @@ from kalamos.tasks.tag.runner import Floats, Runner
 from kalamos.tasks.tag.spelling import decomposed
 
 _FLOOR = -10.0  # the least that the network's log probability counts for
-_ANALOGIES, _NEW_LEMMAS = 4, 2  # how many of each are weighed
+_ANALOGIES, _KNOWN_LEMMAS, _NEW_LEMMAS = 5, 8, 2  # how many of each are weighed
 _LONG_STEM = 7
+_UNDER_A_NEW_TAG = 0.9
 # Slots of AGDT's tags and of UD's.
 _VERB, _NOUN, _GENDER = ("0:0v", "0:0VERB", "0:0AUX"), ("0:0n", "0:0NOUN", "0:0PROPN"), ("0:6", "2:Gender")
 
@@ -74,13 +75,22 @@ _NONE_OF_THESE = -0.52
 class GreekLemmatiser(Lemmatiser):
     def __init__(self, model: Model, runner: Runner) -> None:
         super().__init__(model, runner)
-        self._paradigms = model.json(paradigms.FILE, paradigms.Paradigms)
+        self._paradigms = paradigms.Paradigms(model.arrays(paradigms.FILE), runner.lexicon.lemmas)
         genders = (
             "".join(slot for slot in slots if slot.startswith(_GENDER))
             for slots in tag_slots(runner.vocabulary.tags)
         )
         self._genders = dict(enumerate(genders)) | {NO_TAG: ""}
         self._about = lru_cache(maxsize=1 << 15)(self._about_lemma)
+
+    def _settled_by_lexicon(self, key: str, tag: int) -> Ranked:
+        """A form with one lemma keeps it under a new tag of the same kind, such as another case."""
+        if settled := super()._settled_by_lexicon(key, tag):
+            return settled
+        analyses = list(self._lexicon.analyses(key))
+        if len({lemma for lemma, _, _ in analyses}) == 1 and self._same_kind(analyses[0][1], tag):
+            return [(analyses[0][0], _UNDER_A_NEW_TAG)]
+        return []
 
     def _weigh(self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]) -> Ranked:
         odds = {
@@ -137,36 +147,39 @@ class GreekLemmatiser(Lemmatiser):
 
     def _edited(self, key: str, scores: list[Floats], tried: list[list[int]]) -> dict[str, float]:
         """The letters that the likeliest edits give, the best first."""
-        found = sorted(self._edited_letters(key, scores, tried), key=lambda pair: pair[1])
-        return dict(reversed(dict(found).items()))
+        found: dict[str, float] = {}
+        for letters, score in sorted(self._edited_letters(key, scores, tried), key=lambda pair: -pair[1]):
+            found.setdefault(letters, score)
+        return found
 
     def _analogies(self, key: str, tag: int) -> dict[str, paradigms.Analogy]:
         def strength(analogy: paradigms.Analogy) -> float:
-            return math.log(analogy.share) + 0.5 * (min(analogy.stem, _LONG_STEM) + analogy.preverbs)
+            return math.log(analogy.share) + 0.5 * (min(analogy.stem, _LONG_STEM) + len(analogy.preverbs))
 
-        found = sorted(self._paradigms.analogies(key, tag, self._lexicon.lemmas), key=strength)
-        best = {analogy.lemma: analogy for analogy in found}
-        return {analogy.lemma: best[analogy.lemma] for analogy in found[-2 * _ANALOGIES :]}
+        return {
+            found.lemma: found
+            for found in sorted(self._paradigms.analogies(key, tag), key=strength)[-_ANALOGIES:]
+        }
 
     def _spellings(
         self, key: str, edited: dict[str, float], scores: list[Floats], tried: list[list[int]]
     ) -> Iterator[str]:
         """Known lemmas with those letters; and new ones, accented as the network says or as the form is."""
-        for letters in edited:
+        for letters in list(edited)[:_KNOWN_LEMMAS]:
             yield from (lemma for lemma, _, _ in self._lexicon.spelt(letters))
         accents, capital = self._values[2], self._values[3][tried[3][0]]
-        for letters in sorted(edited, key=edited.__getitem__)[-_NEW_LEMMAS:]:
+        for letters in list(edited)[:_NEW_LEMMAS]:
             place = len(edits.VOWEL.findall(letters)) - _accented_vowel(key)
             kept = (f"\u0301{place}", f"\u0342{place}") if 0 < place <= 4 else ()
             for accent in dict.fromkeys((accents[tried[2][0]], *kept)):
                 yield edits.spell_lemma(letters, accent, capital)
 
     def _about_lemma(self, lemma: str) -> tuple[str, str, int, dict[str, str], bool, str, int]:
-        letters, key = edits.lemma_letters(lemma), self._encoder.key(lemma)
+        letters, key = edits.lemma_letters(lemma), decomposed(lemma.lower())
         entries = [(tag, count) for known, tag, count in self._lexicon.spelt(letters) if known == lemma]
         kinds = {self._kinds[tag]: self._genders[tag] for tag, _ in entries}
         count = sum(count for _, count in entries)
-        attested = self._encoder.is_attested(lemma)
+        attested = self._encoder.has_vector(key)
         return letters, edits.accent_of(lemma), count, kinds, attested, key, _accented_vowel(lemma)
 
 

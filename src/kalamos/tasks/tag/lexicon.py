@@ -12,19 +12,19 @@ NO_TAG = -1  # for a word with no tag, or one too rare to learn
 
 class Lexicon(Struct):
     lemmas: list[str] = []
-    # By key: lemma, tag and count, again and again. A flat list loads several times faster than records.
-    forms: dict[str, list[int]] = {}
+    # By key: lemma, tag and count, again and again. A flat tuple loads several times faster than records.
+    forms: dict[str, tuple[int, ...]] = {}
     # By the letters of a lemma: lemma, one of its tags, and count, for each kind of word that it is.
-    by_letters: dict[str, list[int]] = {}
+    by_letters: dict[str, tuple[int, ...]] = {}
     # How often a form that was seen once has another lemma the next time.
     novelty: float = 0.0
 
     def analyses(self, key: str) -> Iterator[tuple[str, int, int]]:
         """Lemma, tag number and count, the most frequent first."""
-        return self._triples(self.forms.get(key, []))
+        return self._triples(self.forms.get(key, ()))
 
     def spelt(self, letters: str) -> Iterator[tuple[str, int, int]]:
-        return self._triples(self.by_letters.get(letters, []))
+        return self._triples(self.by_letters.get(letters, ()))
 
     def tags_of(self, lemma: str) -> list[int]:
         return [tag for known, tag, _ in self.spelt(lemma_letters(lemma)) if known == lemma and tag != NO_TAG]
@@ -34,5 +34,5 @@ class Lexicon(Struct):
         entry = self.forms.get(key)
         return self.lemmas[entry[0]][:1].istitle() if entry else None
 
-    def _triples(self, flat: list[int]) -> Iterator[tuple[str, int, int]]:
+    def _triples(self, flat: tuple[int, ...]) -> Iterator[tuple[str, int, int]]:
         return ((self.lemmas[flat[i]], flat[i + 1], flat[i + 2]) for i in range(0, len(flat), 3))

@@ -4,30 +4,38 @@ Stems and endings are not a grammarian's. An ending is any that many forms with 
 is what such an ending leaves of a known form. A compound verb also teaches its simple verb, and the reverse.
 """
 
+import math
+import zlib
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec import Struct
+import numpy as np
+from numpy.typing import NDArray
 
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.writing.greek.forms import without_accents
 from kalamos.writing.greek.verbs import compound, split_preverbs, unaugmented
 
-FILE = "paradigms.json.gz"
+FILE = "paradigms.npz"
 
 _LONGEST_ENDING = 9
 _USUAL = 0.02  # the share of a tag's forms that an ending needs
-_LEMMAS_OF_A_STEM = 4
+_LEMMAS_OF_A_STEM = 3
+_WHOLE = 255  # a share is stored in one byte
 
 
 class Analogy(NamedTuple):
-    lemma: str
+    simple: str  # the lemma without the preverbs
+    preverbs: tuple[str, ...]
     share: float  # of the known forms with this stem, those that have the lemma
     stem: int  # its length
-    preverbs: int
-    augmented: bool
+
+    @property
+    def lemma(self) -> str:
+        return compound(self.preverbs, self.simple)
 
 
 def bare(word: str) -> str:
@@ -38,20 +46,29 @@ def is_verb(lemma: str) -> bool:
     return lemma.endswith(("ω", "μαι", "μι", "μί")) and lemma[0].islower()
 
 
-class Paradigms(Struct):
-    endings: dict[int, frozenset[str]]  # by tag
-    stems: dict[str, list[int]]  # lemma and count, again and again
+class Paradigms:
+    """From arrays, since a dictionary of a quarter of a million stems is slow to load."""
 
-    def analogies(self, key: str, tag: int, lemmas: list[str]) -> Iterator[Analogy]:
+    def __init__(self, arrays: Mapping[str, NDArray[Any]], lemmas: Sequence[str]) -> None:
+        self._hashes, self._numbers, self._shares = (
+            memoryview(arrays[name]) for name in ("stems", "lemmas", "shares")
+        )
+        self._endings, self._ending_tags = arrays["endings"], arrays["ending_tags"]
+        self._lemmas = lemmas
+        self._endings_of = cache(lambda tag: frozenset(self._endings[self._ending_tags == tag].tolist()))
+
+    def analogies(self, key: str, tag: int) -> Iterator[Analogy]:
+        endings = self._endings_of(tag)
         for preverbs, rest in split_preverbs(bare(key)):
             for letters in (rest, *unaugmented(rest)):
-                for stem in _stems(letters, self.endings.get(tag, frozenset())):
-                    flat = self.stems.get(stem, [])
-                    total = sum(flat[1::2]) + 1
-                    for number, count in zip(flat[::2], flat[1::2], strict=True):
-                        if not preverbs or is_verb(lemmas[number]):
-                            lemma = compound(preverbs, lemmas[number])
-                            yield Analogy(lemma, count / total, len(stem), len(preverbs), letters != rest)
+                for stem in _stems(letters, endings):
+                    wanted = zlib.crc32(stem.encode())
+                    row = bisect_left(self._hashes, wanted)
+                    while row < len(self._hashes) and self._hashes[row] == wanted:
+                        lemma = self._lemmas[self._numbers[row]]
+                        if not preverbs or is_verb(lemma):
+                            yield Analogy(lemma, preverbs, self._shares[row] / _WHOLE, len(stem))
+                        row += 1
 
 
 def _stems(letters: str, endings: frozenset[str]) -> list[str]:
@@ -59,7 +76,7 @@ def _stems(letters: str, endings: frozenset[str]) -> list[str]:
     return [letters[:cut] for cut in cuts if letters[cut:] in endings]
 
 
-def learn_paradigms(lexicon: Lexicon) -> Paradigms:
+def learn_paradigms(lexicon: Lexicon) -> dict[str, NDArray[Any]]:
     words = [(bare(key), lemma, tag) for key in lexicon.forms for lemma, tag, _ in lexicon.analyses(key)]
     endings = _usual_endings(words)
     numbers = {lemma: number for number, lemma in enumerate(lexicon.lemmas)}
@@ -81,11 +98,19 @@ def learn_paradigms(lexicon: Lexicon) -> Paradigms:
                 plain = [own for own in unaugmented(rest) if is_verb(verb) and _fits(own, rest, bare(verb))]
                 for stem in {stem for letters in (rest, *plain) for stem in _stems(letters, endings[tag])}:
                     stems[stem][numbers[verb]] += 1
-    table = {
-        stem: [n for pair in stems[stem].most_common(_LEMMAS_OF_A_STEM) for n in pair]
-        for stem in sorted(stems)
+    rows = [
+        (zlib.crc32(stem.encode()), lemma, math.ceil(_WHOLE * count / (found.total() + 1)))
+        for stem, found in stems.items()
+        for lemma, count in found.most_common(_LEMMAS_OF_A_STEM)
+    ]
+    hashes, stem_lemmas, shares = np.array(sorted(rows), np.uint32).reshape(-1, 3).T.copy()
+    return {
+        "stems": hashes,
+        "lemmas": stem_lemmas,
+        "shares": shares.astype(np.uint8),
+        "endings": np.array([ending for own in endings.values() for ending in sorted(own)], str),
+        "ending_tags": np.array([tag for tag, own in endings.items() for _ in own], np.int32),
     }
-    return Paradigms(endings, table)
 
 
 def _fits(plain: str, augmented: str, verb: str) -> bool:

@@ -1,6 +1,7 @@
 """Pretrained word vectors, stored by product quantisation at one byte for a few dimensions."""
 
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -24,8 +25,8 @@ class WordVectors(NamedTuple):
         return int(self.centres.shape[0] * self.centres.shape[2])
 
     def has(self, key: str) -> bool:
-        wanted = np.uint32(zlib.crc32(key.encode()))
-        return bool(self.hashes[self.hashes.searchsorted(wanted) % len(self.hashes)] == wanted)
+        wanted, hashes = zlib.crc32(key.encode()), self.hashes.data
+        return hashes[bisect_left(hashes, wanted) % len(hashes)] == wanted
 
     def look_up(self, keys: Iterable[str]) -> NDArray[np.float32]:
         """A row for each key; that of an unknown one is zero."""
