@@ -25,7 +25,7 @@ def nld(data: Path, scratch: Path) -> dict:
         "data": dutch_pairs(data),
         "dev": data / "spelling/clin2017/dev",
         "lexicon": data / "spelling/dutch-wordlist.txt.xz",
-        "settings": {"events": 20_000, "dev_share": 0, "cnn": True, "minutes": 1.5},
+        "settings": {"events": 10_000, "dev_share": 0, "cnn": True, "minutes": 1.5},
     }
 
 
@@ -48,7 +48,8 @@ def fra(data: Path, scratch: Path) -> dict:
         "description": "Seventeenth-century French to modern spelling",
         "credits": [Credit("FreEMnorm", "CC BY 4.0", "Gabay, Gambette; Bawden et al. 2022")],
         "data": data / "spelling/freemnorm/train.zip",
-        "settings": {"events": 30_000},
+        "dev": data / "spelling/freemnorm/dev.zip",
+        "settings": {"events": 28_000, "learn_dev": True},
     }
 
 

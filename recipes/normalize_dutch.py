@@ -88,6 +88,7 @@ HABITS = [
 _ACCENTS = str.maketrans("ëïéèöü", "eieeou")
 # Their modern forms differ in more than spelling, but every reader expects them.
 _OBSOLETE = frozenset({"ende", "konde", "soude", "zoude", "woude", "doe", "dede"})
+_CURRENT = frozenset({"ofte", "’t", "’s"})  # still in the dictionary, though the revisers replaced them
 
 
 def _lines(path: Path) -> list[str]:
@@ -103,9 +104,9 @@ def _document(name: str, sentences: list[Pairs]) -> Document:
 def _with_old_ending(old: str, new: str, known: set[str]) -> str:
     """`sijne` is `zijne`, though the revisers wrote `zijn`."""
     stem, ending = _ENDING.sub("", new), _ENDING.search(old)[0]
-    if old == "ofte":
+    if old in _CURRENT:
         return old
-    if old in _OBSOLETE or stem + ending == new:
+    if old in _OBSOLETE or stem + ending == new or not old.isalpha() or len(stem + ending) < 2:
         return new
     shortened = re.sub(r"([aeou])\1(.)$", r"\1\2", stem)  # haar, hare
     doubled = stem + stem[-1:]  # heb, hebbe

@@ -70,14 +70,16 @@ def test_alternatives_are_ranked_and_name_their_model(model, cli):
         "dat",
         "dit",
     )
-    assert 1 >= first["probability"] + second["probability"] > first["probability"] > 0.5
+    assert 1 >= first["probability"] > 0.5 > second["probability"] >= 0
     assert token["guesses"]["normal"]["model"] == "model"
 
 
 def test_the_users_lexicon_wins(model, tmp_path):
-    (tmp_path / "own.csv").write_text("old;new\n# ours\nbaet;voordeel\nlyn\ndz lot;Lot\n", encoding="utf-8")
-    result = kalamos.normalize("Baet lyn dt lot maet", model, lexicon=tmp_path / "own.csv")
-    assert str(result) == "Voordeel lyn Lot maat"
+    (tmp_path / "own.csv").write_text(
+        "old;new\n# ours\nbaet;voordeel\nlyn\ndaer;ginds\ndt lot;Lot\n", encoding="utf-8"
+    )
+    result = kalamos.normalize("Baet lyn dt lot maet daer van", model, lexicon=tmp_path / "own.csv")
+    assert str(result) == "Voordeel lyn Lot maat ginds van"
 
 
 def test_a_lexicon_that_contradicts_itself_is_located(model, tmp_path):

@@ -70,7 +70,7 @@ def _revised(token: Token, prefix: str) -> Iterator[xml.Edit]:
 
 def _written_anew(document: Document) -> str:
     """A paragraph for each run of lines, with `<lb/>` where a line ended."""
-    pieces = []
+    pieces: list[str] = []
     for sentence in document.sentences:
         for tokens in modern_words(sentence.tokens):
             word = xml.escape("".join(token.text + token.after for token in tokens[:-1]) + tokens[-1].text)

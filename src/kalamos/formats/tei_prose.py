@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from kalamos.document import Document, Guess, Line, Sentence, Span, Token
 from kalamos.formats import xml
@@ -172,7 +172,7 @@ def read_prose(file: InputFile, text: str, root: xml.Element, options: Options) 
         document.meta["title"] = title
     own = {None, usual, language, options.lang}
     for number, block in enumerate(reader.blocks):
-        line = Line("".join(block.texts), number=block.pieces[0].parent.sourceline)
+        line = Line("".join(block.texts), number=cast(int, block.pieces[0].parent.sourceline))
         document.lines.append(line)
         document.sentences.append(Sentence(list(_tokens(block, line.text, number, reader.positions, own))))
     return document
@@ -230,7 +230,7 @@ def _source_span(
 
 def _read_choice(token: Token, choice: xml.Element, positions: xml.Positions) -> None:
     reg = next(choice.iterfind("{*}reg"))
-    token.normal, token.span = " ".join(reg.xpath("string()").split()), positions.outer(choice)  # type: ignore[union-attr]
+    token.normal, token.span = " ".join(str(reg.xpath("string()")).split()), positions.outer(choice)
     if reg.get("resp", "").startswith(MODEL):
         certainty = reg.get("cert", "")
         probability = float(certainty) if re.fullmatch(r"[01](\.\d+)?", certainty) else 0.0

@@ -8,7 +8,7 @@ import numpy as np
 from kalamos.tasks.arrays import Array, Strings, mix, rank_in_run, starts_of
 from kalamos.tasks.normalize.decoder import Beam
 from kalamos.tasks.normalize.edits import Alignment
-from kalamos.tasks.normalize.lexicon import best_level, ended, parts, without_marks
+from kalamos.tasks.normalize.lexicon import best_level, ended, parts, unmarked_hashes
 from kalamos.tasks.normalize.ngrams import Events, narrowing
 from kalamos.tasks.normalize.tables import Tables
 
@@ -55,7 +55,9 @@ def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Can
     recalled, loosely = tables.memory.recall(words), tables.memory.recall_loosely(words)
     seen = np.array([sum(counts.values()) for counts in recalled])
     searched = np.flatnonzero(seen < WELL_KNOWN)
-    found = tables.decoder(with_lexicon=True).translate([words[word] for word in searched], weights, BEAM)
+    found = tables.decoder(with_lexicon=True).translate(
+        [words[word] for word in searched.tolist()], weights, BEAM
+    )
     ranks = rank_in_run(found.owners)
     behind = found.scores - found.scores[np.arange(len(ranks)) - ranks]
     # For each word, its candidates with their rows in the decoder's output.
@@ -115,7 +117,7 @@ def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Can
             aligned.new.lengths - aligned.old.lengths,
             [text.count(" ") - old.count(" ") for old, text in zip(olds, texts, strict=True)],
             [text.count("-") - old.count("-") for old, text in zip(olds, texts, strict=True)],
-            np.equal(*(without_marks("\n".join(side)).split("\n") for side in (olds, texts))),
+            unmarked_hashes(words)[owners] == unmarked_hashes(texts),
         ]
     )
     return Candidates(sizes, texts, shares.astype(np.float32), features.astype(np.float32))

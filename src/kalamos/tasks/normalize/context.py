@@ -54,7 +54,8 @@ def context_scores(contexts: Ngrams, events: Sequence[Events], frequencies: Arra
     bases = [frequencies, frequencies, shares, shares]
     scores = [contexts.probabilities(view, base) / base for view, base in zip(events, bases, strict=False)]
     anywhere, *classes = (contexts.probabilities(view, 1e-3) for view in events[len(bases) :])
-    return np.log(np.column_stack([*scores, *(view / anywhere for view in classes[:-1]), classes[-1]]))
+    logs: Array = np.log(np.column_stack([*scores, *(view / anywhere for view in classes[:-1]), classes[-1]]))
+    return logs
 
 
 def nearby_share(flags: Array, words: Array, boundaries: Array) -> Array:

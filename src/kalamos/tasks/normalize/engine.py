@@ -114,7 +114,9 @@ class Normalizer:
         units: list[tuple[Token, ...] | None] = [None] * MARGIN
         words = [""] * MARGIN
         joins = self._tables.memory.joins if self._engine == DEFAULT_ENGINE else frozenset()
-        joins |= {key for key in exceptions if " " in key}
+        if exceptions:
+            joins = frozenset(pair for pair in joins if exceptions.keys().isdisjoint(pair.split(" ")))
+            joins |= {key for key in exceptions if " " in key}
         for document in documents:
             foreign = self._foreign(document, options)
             for sentence in document.sentences:

@@ -173,7 +173,7 @@ class Scorer:
 
         def bleu(tokenize: str) -> float:
             metric = BLEU(tokenize=tokenize, smooth_method="none", force=True)
-            return round(metric.corpus_score(self._outputs, [self._references]).score, 3)
+            return round(float(metric.corpus_score(self._outputs, [self._references]).score), 3)
 
         scores: Scores = {
             "word_accuracy": self._accuracy(""),

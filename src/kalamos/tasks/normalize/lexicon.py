@@ -122,14 +122,14 @@ class Memory:
     def recall_loosely(self, olds: Sequence[str]) -> list[dict[str, int]]:
         """The same, summed over all old spellings that differ only in their marks; in no order."""
         known, order = self._unmarked
-        wanted = _unmarked_hashes(olds)
+        wanted = unmarked_hashes(olds)
         starts = np.searchsorted(known, wanted)
         sizes = np.searchsorted(known, wanted, "right") - starts
         return self._gather(len(olds), np.repeat(np.arange(len(olds)), sizes), order[ranges(starts, sizes)])
 
     @cached_property
     def _unmarked(self) -> tuple[Array, Array]:
-        hashed = _unmarked_hashes(self.olds)
+        hashed = unmarked_hashes(self.olds)
         order = np.argsort(hashed, kind="stable")
         return hashed[order], order
 
@@ -146,5 +146,5 @@ class Memory:
         return recalled
 
 
-def _unmarked_hashes(keys: Sequence[str]) -> Array:
+def unmarked_hashes(keys: Sequence[str]) -> Array:
     return hashes(without_marks("\n".join([*keys, ""])).split("\n")[:-1])

@@ -18,7 +18,8 @@ def median(strings: Sequence[str]) -> str:
     beyond = np.where(steps > lengths[:, None], 4 * longest, 0)
     # The distance from the median so far to each beginning of each string.
     distances = np.tile(steps, (len(strings), 1))
-    grown, best, best_length = [], int(lengths.sum()), 0
+    grown: list[str] = []
+    best, best_length = int(lengths.sum()), 0
     while len(grown) <= longest or best_length == len(grown):
         rows = np.tile(distances + 1, (len(symbols), 1, 1))
         np.minimum(rows[:, :, 1:], distances[:, :-1] + differs, out=rows[:, :, 1:])

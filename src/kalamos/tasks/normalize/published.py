@@ -98,7 +98,7 @@ class LevSpeller(WordSpeller):
             levels = best_level(
                 (self._tables.modern, self._tables.attested), Strings(neighbours, "").hashes()
             )
-            order = np.lexsort((-levels.astype(int), distances, owners))
+            order = np.lexsort((-levels.astype(int), distances, np.array(owners)))
             for row in order[rank_in_run(np.array(owners)[order]) == 0].tolist():
                 result[owners[row]] = (neighbours[row], float(distances[row]) / len(words[owners[row]]))
         return result

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 
 from kalamos.tasks.arrays import Array, ranges
 from kalamos.tasks.normalize.edits import EditWeights
-from kalamos.tasks.normalize.lexicon import without_marks
+from kalamos.tasks.normalize.lexicon import parts, without_marks
 from kalamos.tasks.normalize.text import Numbering
 from kalamos.tasks.normalize.words import is_word
 from kalamos.training.normalize.corpus import UNKNOWN, Corpus
@@ -150,6 +150,13 @@ def _grow(
     return absorbed
 
 
+def _is_whole(old: str, new: str) -> bool:
+    """Whether `new` stands for all the parts of `old`. A reviser may have moved one away."""
+    pieces = parts(old)
+    whole = Indel.distance("".join(pieces), "".join(parts(new)))
+    return len(pieces) == 1 or all(whole < Indel.distance(piece, new) for piece in pieces)
+
+
 def _drop_unreliable(corpus: Corpus) -> None:
     """Keep a pair whose spellings are close, or fairly close if the two words mostly come together (Dice)."""
     old, new, counts = corpus.pairs()
@@ -171,6 +178,6 @@ def _drop_unreliable(corpus: Corpus) -> None:
         regular = np.where(counts >= 10, counts / np.bincount(old, counts)[old] / 2, 0)
         habit = np.where(counts > 2, np.maximum(dice, regular), 0)[rows]
         allowed = np.where(habit >= _DICE, 0.3 + 1.2 * habit + 0.25 * letters, 0.3 + 0.2 * letters)
-        kept[rows] |= aligned.distances <= allowed
+        kept[rows] |= (aligned.distances <= allowed) & [_is_whole(olds[pair], news[pair]) for pair in rows]
     size = len(corpus.keys)
     corpus.new[np.isin(corpus.old.astype(np.int64) * size + corpus.new, (old * size + new)[~kept])] = UNKNOWN

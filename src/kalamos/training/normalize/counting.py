@@ -79,10 +79,11 @@ def fit_edits(olds: Sequence[str], news: Sequence[str], rounds: int = 3) -> Stor
 
 def fit_ngrams(views: Iterable[Events], limit: int) -> Stored:
     """Each level of each view keeps at most `limit` events, the commonest."""
-    keys, chances = [np.zeros(0, np.uint64)], [np.zeros(0)]
+    keys: list[Array] = [np.zeros(0, np.uint64)]
+    chances: list[Array] = [np.zeros(0)]
     for view in views:
         rows = np.arange(len(view.outcomes))
-        occurrences = np.ones(len(rows))
+        occurrences: Array = np.ones(len(rows))
         # A wider level counts the distinct events of the narrower one.
         for contexts in reversed(view.contexts):
             events = event_keys(contexts[rows], view.outcomes[rows])

@@ -60,7 +60,8 @@ class Ranker(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         hidden = self.layers((features - self.mean) * self.scale).float()
         # Summed outside a matrix product, so that half precision does not round close scores together.
-        return (hidden * self.output.weight).sum(1) + self.output.bias
+        scores: Tensor = (hidden * self.output.weight).sum(1) + self.output.bias
+        return scores
 
 
 def train_ranker(job: Job, parts: Sequence[Examples], in_context: bool) -> bytes:
