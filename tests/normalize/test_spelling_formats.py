@@ -37,6 +37,7 @@ def respelt(document, **spellings):
         "vnd,und\ninden,in den\n",
         "vnd, und\ninden, in_den\n",
         'Original;Normalised\n"vnd";"und"\n"inden";"in den"\n',
+        "sep=,\nMy list\n\nold,modern\nvnd,und\ninden,in den\n",
         "modern,old\nund,vnd\nin den,inden\n",
         "id;old;new;\n1;vnd;und;\n2;inden;in den;\n",
         "1\tvnd\tund\n2\tinden\tin den\n",
@@ -139,6 +140,13 @@ def test_tokens_point_at_their_own_characters(text):
         for token in tokens_of(respelt(document)):
             written = text[slice(*token.span)]
             assert written == token.text or "\n" in written
+
+
+def test_a_stray_row_in_a_long_corpus_is_only_noted():
+    notes = []
+    (document,) = formats.parse("a\tb\n" * 2000 + "c\td\te\n", "pairs", Options(notify=notes.append))
+    assert len(tokens_of(document)) == 2000
+    assert notes == ["<text>:2001: this row has 3 cells where the others have 2; it is skipped"]
 
 
 def tei(body):

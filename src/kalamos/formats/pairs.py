@@ -22,6 +22,7 @@ NORMAL = "normal"
 """The key in `Line.extra` of the line's modern version."""
 
 _SAMPLE = 300
+_TITLE_ROWS = 8
 _STRAY = 1000  # rows for each malformed one that is only noted
 _OLD_NAME = re.compile(
     r"(old|orig(inal)?|hist(oric(al)?|orisch)?|source|src|raw|dipl(omatic)?|form|word|token|text|input|variant"
@@ -43,13 +44,15 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         if raw:
             yield document_of(file, raw)
         return
-    rows = list(_rows(raw, delimiter))
+    rows = list(_rows(("" if line.startswith("sep=") else line for line in raw), delimiter))
     filled = [row for row in rows if any(row[1])]
     if not filled:
         return
-    names = _header([cells for _, cells in filled[:_SAMPLE]])
+    # A spreadsheet may have a title above its header.
+    top = next((place for place, row in enumerate(filled[:_TITLE_ROWS]) if _header([row[1]])), 0)
+    names = _header([cells for _, cells in filled[top : top + 3]])
     if names:
-        rows.remove(filled.pop(0))
+        rows, filled = rows[filled[top][0] :], filled[top + 1 :]
     sample = [cells for _, cells in filled[:: len(filled) // _SAMPLE + 1]]
     old, new = _columns(names, sample, file, options)
     width = max(len(names), Counter(map(len, sample)).most_common(1)[0][0] if sample else 2, 2)
