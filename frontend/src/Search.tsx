@@ -127,6 +127,9 @@ export function Search({ address }: { address: URLSearchParams }) {
   );
 }
 
+/** A sign may match in the middle of a word. */
+const spaced = (text: string) => (/(-|[A-ZŠ₀-₉]\.)$/.test(text) ? text : `${text} `);
+
 function Concordance({ hits }: Pick<Results, "hits">) {
   return (
     <div class="scrolling">
@@ -143,10 +146,11 @@ function Concordance({ hits }: Pick<Results, "hits">) {
                 )}
               </th>
               <td class="left">
-                <span>{hit.left} </span>
+                <span>{spaced(hit.left)}</span>
               </td>
               <td>
-                <mark>{hit.match}</mark> {hit.right}
+                <mark>{hit.match}</mark>
+                {spaced(hit.match).slice(hit.match.length) + hit.right}
               </td>
             </tr>
           ))}

@@ -47,7 +47,7 @@ export function SignPicker({ pick }: { pick: (glyph: string) => void }) {
           autocomplete="off"
           autocapitalize="off"
           spellcheck={false}
-          placeholder="lugal, sza2, |GIŠ.BU| or MZL 839, then Enter"
+          placeholder="lugal, sza2 or MZL 839"
           value={query}
           onInput={(event) => type(event.currentTarget.value)}
           onKeyDown={onKeyDown}

@@ -26,6 +26,10 @@ function layOut(words: WordView[]) {
     const isInCycle = head && subtree(words, branch.word!).has(head);
     ((head && !isInCycle && branches[head - 1]) || root).children.push(branch);
   }
+  // Ellipsis nodes are numbered last, but stand where their first dependent does.
+  const position = ({ word, children }: Branch): number =>
+    children[0] && /^\[\d+\]$/.test(word!.form) ? position(children[0]) : word!.index;
+  for (const branch of [root, ...branches]) branch.children.sort((a, b) => position(a) - position(b));
   const nodes = tree<Branch>()
     .nodeSize([1, LEVEL])
     .separation(

@@ -103,7 +103,7 @@ export function SignRow(props: RowProps) {
 function Analysis({ word }: { word: WordView }) {
   return (
     <>
-      <span class="lemma">{word.lemma ?? (word.grammar ? "" : "—")}</span>
+      <span class="lemma">{word.lemma ?? "—"}</span>
       {word.gloss && <span class="gloss">{word.gloss}</span>}
       <span class="grammar" lang="en">
         {word.grammar}
@@ -129,17 +129,23 @@ const LineLabel = ({ cell }: { cell: Cell }) =>
 /** The written token, unless it holds several words. */
 const shown = (cell: Cell, word: WordView) => (cell.words.length === 1 && cell.text) || word.form;
 
+/** Determinatives are raised, as in print. Braces in Greek mean something else. */
+function raised(form: string) {
+  if (/\p{Script=Greek}/u.test(form)) return form;
+  return form.split(/\{([^{}]*)\}/).map((part, place) => (place % 2 ? <sup>{part}</sup> : part));
+}
+
 export function ReadingRow({ row, ...rest }: RowProps) {
   const words = wordsOf(row);
   return (
     <div class="cells glossed">
       {row.cells.map((cell) => (
-        <>
+        <div class="written">
           <LineLabel cell={cell} />
           {!cell.words.length && <span class="form">{cell.text}</span>}
           {cell.words.map((word) => (
             <Spot id={wordKey(word)} kind="word" sure={word.sure} said={spoken(word, words)} {...rest}>
-              <span class="form">{shown(cell, word)}</span>
+              <span class="form">{raised(shown(cell, word))}</span>
               {word.grammar !== "punctuation" && (
                 <>
                   <Analysis word={word} />
@@ -150,7 +156,7 @@ export function ReadingRow({ row, ...rest }: RowProps) {
               )}
             </Spot>
           ))}
-        </>
+        </div>
       ))}
     </div>
   );

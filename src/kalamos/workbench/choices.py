@@ -66,6 +66,16 @@ def _decision(item: Annotated, name: str, action: Action, value: str, choices: l
     return Decision(action, value, None, None, choices)
 
 
+def _with_own(
+    candidates: tuple[Candidate, ...], item: Annotated, name: str, value: str
+) -> tuple[Candidate, ...]:
+    """An excerpt may be read otherwise than the whole text was, but the guess that stands is a choice too."""
+    guess = item.guess(name)
+    if guess is None or any(candidate.value == value for candidate in candidates):
+        return candidates
+    return (Candidate(value, guess.probability), *candidates)
+
+
 def _candidates(item: Annotated | None, name: str) -> tuple[Candidate, ...]:
     guess = item.guess(name) if item else None
     return guess.candidates if guess else ()
@@ -91,7 +101,9 @@ def _inspect_sign(document: Document, place: Place, sign: Sign, shelf: Shelf, op
         offset = sum(map(_width, signs[: place.index]))
         if run_on(part, document, "transliterate", shelf, options):
             read = _starting_at(part.lines[unit].signs or [], offset)
-            choices = _choices(_candidates(read, "reading"), "reading", place, value)
+            choices = _choices(
+                _with_own(_candidates(read, "reading"), sign, "reading", value), "reading", place, value
+            )
     model = shelf.author("transliterate", document.language, items_of(document, "transliterate"))
     name = signlist.name_of(sign.glyph)
     if model and name:
@@ -162,7 +174,8 @@ def _inspect_word(document: Document, place: Place, word: Word, shelf: Shelf, op
     for name in _fields_of(document, word):
         value = "" if getattr(word, name) is None else str(getattr(word, name))
         likely = tuple(c for c in ranked.get(name, ()) if c.probability >= _WORD_FLOOR or c.value == value)
-        choices = [] if word.analyses else _choices(likely, name, place, value)[:_WORD_TOP]
+        likely = _with_own(likely[:_WORD_TOP], word, name, value)
+        choices = [] if word.analyses else _choices(likely, name, place, value)
         for choice in choices:
             _explain(choice, document.sentences[place.unit])
         decisions.append(_decision(word, name, name, value, choices))

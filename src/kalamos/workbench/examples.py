@@ -30,8 +30,8 @@ _OTHERS = (
     ),
     (
         "hit",
-        "Bread and water",
-        "nu NINDA-an e-ez-za-at-te-ni\nwa-a-tar-ma e-ku-ut-te-ni\nLUGAL-uš {d}UTU-i ši-pa-an-ti",
+        "From a festival",
+        "LUGAL-uš {d}UTU-i ši-pa-an-ti\nnu 1 NINDA.GUR₄.RA pár-ši-ia\nna-an iš-ta-na-ni da-a-i",
     ),
     (
         "grc",
