@@ -3,7 +3,6 @@
 import argparse
 import tempfile
 from pathlib import Path
-from statistics import mean
 
 from tables import print_table
 
@@ -11,47 +10,28 @@ import kalamos
 
 VARIANTS = {
     "Convolutional": {},
-    "Convolutional, no determinatives": {"spelling": "sumerian-bare"},
     "Recurrent": {"encoder": "recurrent"},
+    "Convolutional, no determinatives": {"spelling": "sumerian-bare"},
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-parser.add_argument("--seeds", type=int, default=2)
-parser.add_argument("--epochs", type=int, default=15)
+parser.add_argument("--seed", type=int, default=0)
+parser.add_argument("--work", type=Path, help="a folder that keeps the models between runs")
 arguments = parser.parse_args()
-sumerian = arguments.data / "sumerian"
+train, *parts = (
+    arguments.data / f"sumerian/{name}.zip" for name in ("train", "dev", "test", "out-of-domain")
+)
 
 rows = []
-for name, settings in VARIANTS.items():
-    runs = []
-    for seed in range(arguments.seeds):
-        with tempfile.TemporaryDirectory() as folder:
-            model = Path(folder, "model")
-            kalamos.train(
-                "tag",
-                sumerian / "train.zip",
-                model,
-                seed=seed,
-                settings=settings | {"epochs": arguments.epochs},
-            )
-            # The paper's tagger: the slot heads alone, with no lexicon.
-            [test], [foreign] = (
-                kalamos.evaluate("tag", sumerian / part, [model], ["classifier"])
-                for part in ("test.zip", "out-of-domain.zip")
-            )
-        runs.append(
-            (test["tag"], test["by"]["form"]["unseen"]["tag"], test["pos"], foreign["tag"], foreign["pos"])
-        )
-    rows.append(
-        [name, *(f"{mean(own):.1f} ± {(max(own) - min(own)) / 2:.1f}" for own in zip(*runs, strict=True))]
-    )
-header = [
-    "Encoder",
-    "Test, tag",
-    "Unseen forms, tag",
-    "Test, part of speech",
-    "Out of domain, tag",
-    "Out of domain, part of speech",
-]
-print_table("Mean and half the range over the seeds", header, rows)
+with tempfile.TemporaryDirectory() as folder:
+    for name, settings in VARIANTS.items():
+        model = (arguments.work or Path(folder)) / f"{name}, seed {arguments.seed}"
+        if not model.exists():
+            kalamos.train("tag", train, model, parts[0], seed=arguments.seed, settings=settings)
+        # This engine's tags are the paper's: the slot heads alone, with no lexicon.
+        reports = [kalamos.evaluate("tag", part, [model], ["classifier"])[0] for part in parts]
+        unseen = [report["by"]["form"]["unseen"]["tag"] for report in reports[1:]]
+        rows.append([name, *(report["tag"] for report in reports), *unseen])
+header = ["Encoder", "Dev", "Test", "Out of domain", "Test, unseen forms", "Out of domain, unseen forms"]
+print_table("Full tag", header, rows)

@@ -15,7 +15,8 @@ KING = 'mrp1="① LUGAL=u-@König@{ a → NOM.SG(UNM)} { b → ACC.PL(UNM)}@28.1
 
 
 def tablet(body):
-    return f"<AOxml><AOHeader><docID>KUB 1</docID></AOHeader><body><div1><text>\r\n{body}</text></div1></body></AOxml>"
+    header = "<AOHeader><docID>KUB 1</docID></AOHeader>"
+    return f"<AOxml>{header}<body><div1><text>\r\n{body}</text></div1></body></AOxml>"
 
 
 def words_of(body):

@@ -8,8 +8,8 @@ from msgspec import structs
 from kalamos.document import Document, Source, Word
 from kalamos.errors import KalamosError
 from kalamos.models import Model, pack_arrays, save_model
-from kalamos.tasks.tag import analyser, choices, context, dictionary
-from kalamos.tasks.tag.dictionary import NO_LEMMA
+from kalamos.tasks.tag import analyser, choices, context, dictionary, layout
+from kalamos.tasks.tag.dictionary import NO_LEMMA, Knowledge
 from kalamos.tasks.tag.features import tag_of
 from kalamos.tasks.tag.languages import CUNEIFORM, language_of
 from kalamos.tasks.tag.passages import is_in, passages_of
@@ -20,7 +20,7 @@ from kalamos.training.job import Data, Job
 from kalamos.training.tagger import ENGINE, TaggerTraining, TrainingSettings, inherited_settings
 from kalamos.training.tagger_data import Example
 from kalamos.training.tagger_tables import build_dictionary, met_candidates
-from kalamos.training.tagger_weights import first_weights, fit_context, fit_weights
+from kalamos.training.tagger_weights import first_weights, fit_context, fit_layout, fit_weights
 
 _LARGE = 100_000  # annotated words
 
@@ -45,10 +45,14 @@ def train(job: Job) -> Model:
 
     shape, files = training.exported()
     key = SPELLINGS[settings.spelling].key
-    files[dictionary.FILE] = build_dictionary(documents, code, settings, training.lexicon, job.base)
+    files[dictionary.FILE] = table = build_dictionary(documents, code, settings, training.lexicon, job.base)
     if candidates := met_candidates(documents, code, key, job.base):
         files[analyser.FILE] = remembered = analyser.remember(candidates)
         files[context.FILE] = pack_arrays(weights=fit_context(documents, code, key, remembered, job))
+    if language.breaks == "line" and language.split_tag and any(word.is_given("tag") for word in words):
+        tags = training.vocabulary.tags
+        known = Knowledge(table, training.lexicon, tags, language)
+        files[layout.FILE] = pack_arrays(weights=fit_layout(documents, code, key, known, tags, job))
     files[choices.FILE] = weights = first_weights(len(words), job.base)
     engine = job.engine or ENGINE
     manifest = job.manifest(

@@ -1,20 +1,21 @@
-"""Fits the two log-linear models that choose among a word's analyses."""
+"""Fits the log-linear models that choose among a word's analyses."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 import torch
-from torch import Tensor
+from scipy.sparse import csr_matrix
 
 from kalamos.document import Document, Word
 from kalamos.models import Model
 from kalamos.options import Options
-from kalamos.tasks.arrays import Array
-from kalamos.tasks.tag import choices, context
+from kalamos.tasks.arrays import Array, starts_of
+from kalamos.tasks.tag import choices, context, layout
 from kalamos.tasks.tag.analyser import Remembered
 from kalamos.tasks.tag.choices import DEFAULT_WEIGHTS, LISTED, OTHER, Choices, Weights, weight_matrix
 from kalamos.tasks.tag.combined import Combined
-from kalamos.tasks.tag.dictionary import NO_LEMMA
+from kalamos.tasks.tag.dictionary import NO_LEMMA, Knowledge
 from kalamos.tasks.tag.evaluation import accepted, hide, meaning, with_words_only
 from kalamos.tasks.tag.features import tag_of
 from kalamos.tasks.tag.pieces import real_words
@@ -23,8 +24,9 @@ from kalamos.training.job import Job
 
 _NETWORK = ("no class", "classifier", "transducer", "no whole tag", "whole tag", "slots")
 _TRUSTED = 20_000  # a network that has learnt from this many words gets its full weight beside an analyser
-_MOST_CHOICES = 20_000  # words from which the context's weights are learnt
-_WEIGHT_PENALTY, _CONTEXT_PENALTY = 3.0, 1.0  # on the squared distance from the first weights
+_MOST_CHOICES = 20_000  # words from which hashed weights are learnt
+_RIVALS = 9
+_WEIGHT_PENALTY, _HASHED_PENALTY = 3.0, 1.0  # on the squared distance from the first weights
 
 
 def first_weights(words: int, base: Model | None) -> Weights:
@@ -39,28 +41,60 @@ def first_weights(words: int, base: Model | None) -> Weights:
     }
 
 
-def _fit(
-    first: Array, score: Callable[[Tensor], Tensor], sizes: Array, right: Array, penalty: float
+def _fit(first: Array, table: Array, sizes: Array, right: Array, penalty: float) -> Array:
+    """The weights under which each word's right options are likeliest. `table` has a row for each option."""
+    start, starts = first.astype(np.float32), starts_of(sizes)
+    weights = torch.from_numpy(start.copy())
+
+    def shares(scores: Array) -> tuple[Array, float]:
+        best = np.maximum.reduceat(scores, starts)
+        raised = np.exp(scores - np.repeat(best, sizes))
+        totals = np.add.reduceat(raised, starts)
+        return raised / np.repeat(totals, sizes), float((best + np.log(totals)).sum(dtype=float))
+
+    def loss() -> float:
+        moved, scores = weights.numpy() - start, table @ weights.numpy()
+        (found, whole), (wanted, part) = shares(scores), shares(np.where(right, scores, -np.inf))
+        weights.grad = torch.from_numpy(table.T @ (found - wanted) + penalty * moved)
+        return whole - part + penalty / 2 * float(moved @ moved)
+
+    torch.optim.LBFGS([weights], max_iter=80, history_size=8, line_search_fn="strong_wolfe").step(loss)  # type: ignore[no-untyped-call]
+    return weights.numpy()
+
+
+def _fit_hashed(first: Array, numbers: Array, sizes: Sequence[int], right: Sequence[bool]) -> Array:
+    """`numbers` names, for each option, the weights whose sum is its score."""
+    rows = np.arange(0, numbers.size + 1, numbers.shape[1])
+    table = csr_matrix((np.ones(numbers.size, np.float32), numbers.ravel(), rows), (len(numbers), len(first)))
+    return _fit(first, table, np.array(sizes), np.array(right), _HASHED_PENALTY).round(2).astype(np.float16)
+
+
+def _inherited(job: Job, file: str) -> Array | None:
+    return job.base.arrays(file)["weights"] if job.base and file in job.base.manifest.files else None
+
+
+def fit_layout(
+    documents: Sequence[Document],
+    code: str,
+    key: Callable[[str], str],
+    known: Knowledge,
+    tags: Sequence[str],
+    job: Job,
 ) -> Array:
-    """The weights under which each word's right options are likeliest. `score` scores all options."""
-    start = torch.from_numpy(first).double()
-    weights = start.clone().requires_grad_()
-    words, is_right = torch.from_numpy(np.repeat(np.arange(len(sizes)), sizes)), torch.from_numpy(right)
-    zeros = torch.zeros(len(sizes), dtype=torch.double)
-    optimiser = torch.optim.LBFGS([weights], max_iter=80, history_size=10, line_search_fn="strong_wolfe")
-
-    def loss() -> Tensor:
-        optimiser.zero_grad()
-        scores = score(weights)
-        best = zeros.scatter_reduce(0, words, scores.detach(), "amax", include_self=False)
-        shares = (scores - best[words]).exp()
-        wanted = zeros.index_add(0, words, shares * is_right) / zeros.index_add(0, words, shares)
-        total = penalty / 2 * (weights - start).square().sum() - (wanted + 1e-9).log().sum()
-        total.backward()  # type: ignore[no-untyped-call]
-        return total
-
-    optimiser.step(loss)  # type: ignore[no-untyped-call]
-    return weights.detach().numpy()
+    """Each word's tag is set against its form's other tags, the commonest ones, and a few at random."""
+    generator = np.random.default_rng(job.seed)
+    found = (pair for pair in layout.features(documents, code, key, known) if pair[0].is_given("tag"))
+    rows, options = [], []
+    for word, own in islice(found, _MOST_CHOICES):
+        drawn = (tags[int(len(tags) * draw**2)] for draw in generator.random(_RIVALS))
+        rivals = [str(word.tag), *known.form(key(word.form)).tags, *tags[:_RIVALS], *drawn]
+        options.append(list(dict.fromkeys(filter(None, rivals))))
+        rows.append(own)
+    sizes = list(map(len, options))
+    numbers = layout.weight_numbers(np.repeat(np.array(rows, np.uint64), sizes, 0), list(chain(*options)))
+    first = _inherited(job, layout.FILE)
+    right = [not place for size in sizes for place in range(size)]
+    return _fit_hashed(np.zeros(layout.SIZE) if first is None else first, numbers, sizes, right)
 
 
 def _paired(gold: Document, hidden: Document) -> Iterator[tuple[Word, Word]]:
@@ -73,8 +107,8 @@ def fit_context(
     documents: Sequence[Document], code: str, key: Callable[[str], str], remembered: Remembered, job: Job
 ) -> Array:
     """A pruned file's words get the candidates that their forms have elsewhere."""
-    has_base = job.base and context.FILE in job.base.manifest.files
-    weights = job.base.arrays(context.FILE)["weights"] if job.base and has_base else first_context_weights()
+    inherited = _inherited(job, context.FILE)
+    first = first_context_weights() if inherited is None else inherited
     rows, sizes, right = [], [], []
     for number in np.random.default_rng(job.seed).permutation(len(documents)):
         hidden = with_words_only(documents[number])
@@ -93,13 +127,7 @@ def fit_context(
             start += len(hits)
         if len(sizes) >= _MOST_CHOICES:
             break
-    if rows:
-        used, places = np.unique(np.concatenate(rows), return_inverse=True)
-        columns = torch.from_numpy(places.reshape(len(right), -1))
-        weights[used] = _fit(
-            weights[used], lambda w: w[columns].sum(1), np.array(sizes), np.array(right), _CONTEXT_PENALTY
-        )
-    return weights
+    return _fit_hashed(first, np.concatenate(rows), sizes, right) if rows else first
 
 
 def fit_weights(model: Model, dev: Sequence[Document], first: Weights) -> Weights:
@@ -127,15 +155,12 @@ def fit_weights(model: Model, dev: Sequence[Document], first: Weights) -> Weight
         cases.append(np.repeat(found.cases[is_kept], sizes[-1]))
     if not sum(map(len, sizes)):
         return first
-    table, case = torch.from_numpy(np.concatenate(tables)).double(), torch.from_numpy(np.concatenate(cases))
-    fitted = _fit(
-        weight_matrix(first).copy(),
-        lambda weights: (table @ weights.T).gather(1, case[:, None])[:, 0],
-        np.concatenate(sizes),
-        np.concatenate(right),
-        _WEIGHT_PENALTY,
+    table, case, start = np.concatenate(tables), np.concatenate(cases), weight_matrix(first)
+    by_case = np.hstack([table * (case == number)[:, None] for number in range(len(start))])
+    fitted = _fit(start.ravel(), by_case, np.concatenate(sizes), np.concatenate(right), _WEIGHT_PENALTY)
+    return dict(
+        zip(DEFAULT_WEIGHTS, fitted.reshape(start.shape).T.astype(float).round(3).tolist(), strict=True)
     )
-    return dict(zip(DEFAULT_WEIGHTS, fitted.T.round(3).tolist(), strict=True))
 
 
 def _right_pairs(found: Choices, golds: Sequence[Word], fields: Sequence[str]) -> Array:

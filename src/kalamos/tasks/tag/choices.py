@@ -34,6 +34,7 @@ TAG_WEIGHTS = {
     "no whole tag": (2.0, 2.0, 2.0),
     "whole tag": (0.4, 0.4, 0.4),
     "slots": (0.3, 0.3, 0.3),
+    "layout": (0.5, 0.5, 0.5),
 }
 PAIR_WEIGHTS = {
     "count of the pair": (0.3, 0.0, 0.5),

@@ -11,9 +11,9 @@ from kalamos.document import Document, Word
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import Array, starts_of
-from kalamos.tasks.tag import choices, context
+from kalamos.tasks.tag import choices, context, layout
 from kalamos.tasks.tag.choices import LISTED, OTHER, SEEN, UNSEEN, Choices, Values
-from kalamos.tasks.tag.deciding import UNLEARNT, Chunk, Decider, Decision, Ranked
+from kalamos.tasks.tag.deciding import UNLEARNT, Chunk, Context, Decider, Decision, Ranked
 from kalamos.tasks.tag.features import FIELD_SEPARATOR
 from kalamos.tasks.tag.proposals import Proposer
 
@@ -29,21 +29,23 @@ class Combined(Decider):
         super().__init__(model)
         self._proposer = Proposer(model, self.runner, self.known)
         self._weights = choices.weight_matrix(model.json(choices.FILE, dict[str, list[float]]))
-        self._context = (
-            model.arrays(context.FILE)["weights"] if context.FILE in model.manifest.files else None
+        self._context, self._layout = (
+            model.arrays(file)["weights"] if file in model.manifest.files else None
+            for file in (context.FILE, layout.FILE)
         )
         self._suits = lru_cache(maxsize=1 << 16)(self._suitability)
 
-    def fit_to_context(self, documents: Sequence[Document]) -> Mapping[int, Array]:
+    def fit_to_context(self, documents: Sequence[Document]) -> Context:
+        if self._layout is not None:
+            found = layout.features(documents, self.code, self.key, self.known)
+            return Context(layout={id(word): own for word, own in found})
         if self._context is None:
-            return {}
+            return Context()
         words, numbers = context.features(documents, self.code, self.key)
         scores = self._context[numbers].sum(1, dtype=np.float32)
         sizes = np.array([len(word.analyses or ()) for word in words], int)
-        return {
-            id(w): scores[start : start + size]
-            for w, start, size in zip(words, starts_of(sizes), sizes, strict=True)
-        }
+        places = zip(words, starts_of(sizes), sizes, strict=True)
+        return Context({id(word): scores[start : start + size] for word, start, size in places})
 
     def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
         decisions = self.plain_decisions(chunk, options)
@@ -86,7 +88,7 @@ class Combined(Decider):
             rows, offers, _by_word(lemmas), _by_word(tags), strict=True
         ):
             form, before = self.known.form(chunk.keys[row]), len(places)
-            fits = chunk.context.get(id(chunk.words[row]))
+            fits = chunk.context.fits.get(id(chunk.words[row]))
             for place, analysis in zip(chunk.offered[row], offer, strict=True):
                 senses = self.known.dictionary.senses.get(analysis.lemma, ())
                 sense = log1p(sum(count for _, gloss, count in senses if gloss == analysis.gloss))
@@ -156,11 +158,16 @@ class Combined(Decider):
         by_slot = whole
         if self.slots and slots is not None:
             by_slot = slots[words[:, None], np.array(list(map(self.slots.columns, values)))].sum(1)
+        placed = np.zeros(len(values))
+        if self._layout is not None:
+            features = np.array([chunk.context.layout[id(chunk.words[row])] for row in rows], np.uint64)
+            placed = self._layout[layout.weight_numbers(features[words], values)].sum(1, dtype=float)
+            placed -= np.log(np.bincount(words, np.exp(placed) * ~is_other))[words]
         columns = [
             is_other,
             is_other * left,
             np.log1p(counts),
-            *(~is_other * np.stack([numbers < 0, whole, by_slot])),
+            *(~is_other * np.stack([numbers < 0, whole, by_slot, placed])),
         ]
         return Values(values, words, np.stack(columns, 1).astype(np.float32))
 

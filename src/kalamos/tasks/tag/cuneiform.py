@@ -120,5 +120,8 @@ def is_illegible(key: str) -> bool:
     if LOST not in key:
         return False
     signs = key.split("-")
-    legible = any(sign != LOST and not sign.startswith("{") for sign in signs)
-    return LOST in signs and not (legible and signs[0] in _NAME_MARKS)
+    return LOST in signs and not (has_legible_sign(key) and signs[0] in _NAME_MARKS)
+
+
+def has_legible_sign(key: str) -> bool:
+    return any(sign != LOST and not sign.startswith("{") for sign in key.split("-"))

@@ -13,7 +13,7 @@ from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import Array
 from kalamos.tasks.tag import analyser, dictionary
-from kalamos.tasks.tag.cuneiform import is_illegible, later_part
+from kalamos.tasks.tag.cuneiform import has_legible_sign, is_illegible, later_part
 from kalamos.tasks.tag.dictionary import NO_LEMMA, Dictionary, Knowledge
 from kalamos.tasks.tag.engine import candidates, is_open
 from kalamos.tasks.tag.features import FIELD_SEPARATOR, tag_of
@@ -35,6 +35,13 @@ class Decision(NamedTuple):
     chosen: Ranked = ()  # keys of the word's analyses
 
 
+class Context(NamedTuple):
+    """What the whole text says of each word, by the word's `id`."""
+
+    fits: Mapping[int, Array] = {}  # how well each of its analyses fits the clause
+    layout: Mapping[int, list[int]] = {}  # the features of its place on the tablet
+
+
 class Chunk(NamedTuple):
     """Words to decide, with a row for each in the arrays."""
 
@@ -43,7 +50,7 @@ class Chunk(NamedTuple):
     offered: list[list[int]]  # places in each word's analyses
     tags: Floats  # log probabilities of whole tags
     states: Floats
-    context: Mapping[int, Array]  # by a word's `id`: how well each of its analyses fits the clause
+    context: Context
 
     def analyses(self, row: int) -> list[Analysis]:
         analyses = self.words[row].analyses or []
@@ -102,8 +109,8 @@ class Decider:
     def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
         raise NotImplementedError
 
-    def fit_to_context(self, documents: Sequence[Document]) -> Mapping[int, Array]:
-        return {}
+    def fit_to_context(self, documents: Sequence[Document]) -> Context:
+        return Context()
 
     def annotate(self, documents: Sequence[Document], options: Options) -> None:
         for chunk in self.chunks(documents, options):
@@ -206,7 +213,8 @@ class Decider:
             return (
                 bool(word.chosen) and options.overwrite
             )  # an editor who rejected the word is never overruled
-        return bool(word.analyses) or not is_illegible(key)
+        # The suffixes of a broken word may still be read, though not its lemma.
+        return bool(word.analyses or not is_illegible(key) or (self.slots and has_legible_sign(key)))
 
     def _write(self, word: Word, key: str, decision: Decision, options: Options) -> None:
         name, top = self.model.name, options.top
@@ -222,7 +230,7 @@ class Decider:
                 elif getattr(word, field) is not None:
                     word.confirm(field, None)
 
-        lemma, tag = decision.lemma, decision.tag
+        lemma, tag = decision.lemma if decision.chosen or not is_illegible(key) else (), decision.tag
         propose("lemma", lemma)
         if len(self.fields) == 1:
             propose(self.fields[0], tag)

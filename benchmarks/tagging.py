@@ -1,0 +1,70 @@
+"""Accuracy and speed of the shipped Akkadian, Sumerian and Hittite taggers."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from measuring import KALAMOS, measure
+from tables import print_table
+
+import kalamos
+
+ENGINES = ("neural", "transducer", "classifier", "frequent")
+TESTS = (("akk", "akkadian/oracc/test"), ("sux", "sumerian/test.zip"), ("sux", "sumerian/out-of-domain.zip"))
+
+
+def accuracy(data):
+    for language, path in TESTS:
+        reports = kalamos.evaluate(
+            "tag", data / path, engines=ENGINES, lang=language, notify=lambda text: None
+        )
+        parts = dict(zip(ENGINES, reports, strict=True))
+        parts |= {
+            f"neural, {name}": own
+            for groups in ("form", "confidence")
+            for name, own in reports[0]["by"][groups].items()
+        }
+        figures = ("words", "lemma", "pos", "tag", "gloss")
+        rows = [
+            [
+                name,
+                *map(own.get, figures),
+                own.get("by", {}).get("form", {}).get("unseen", {}).get("lemma", ""),
+            ]
+            for name, own in parts.items()
+        ]
+        print_table(path, ["", *figures, "lemma of unseen forms"], rows)
+
+
+def speed(data):
+    """From files to a file, with the start of the program and the loading of the model."""
+    tablet = data / "hittite/undisambiguated/KBo 32.14.xml"
+    runs = (
+        (
+            "akk",
+            "ORACC JSON to CoNLL-U",
+            [data / "akkadian/oracc/test", data / "akkadian/oracc/dev"],
+            "out.conllu",
+        ),
+        ("sux", "CDLI-CoNLL to CoNLL-U", [data / "sumerian"] * 3, "out.conllu"),
+        ("hit", "TLHdig to CoNLL-U", [tablet, data / "hittite/tlhdig"] * 15, "out.conllu"),
+    )
+    rows = []
+    for language, name, inputs, output in runs:
+        sizes = {
+            path: sum(len(s.words) for d in kalamos.read(path) for s in d.sentences) for path in set(inputs)
+        }
+        words = sum(map(sizes.get, inputs))
+        with tempfile.TemporaryDirectory() as folder:
+            run = measure(
+                *KALAMOS, "tag", *inputs, "--lang", language, "--overwrite", "-o", Path(folder, output)
+            )
+        rows.append([language, name, f"{words:,}", f"{words / run.processor:,.0f}", round(run.megabytes)])
+    print_table("Speed", ["Language", "Files", "Words", "Words a processor second", "Peak MB"], rows)
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("table", choices=("accuracy", "speed"))
+parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+arguments = parser.parse_args()
+(accuracy if arguments.table == "accuracy" else speed)(arguments.data)
