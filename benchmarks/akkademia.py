@@ -14,7 +14,7 @@ from measuring import KALAMOS, measure, timed
 import kalamos
 
 PEER_ENGINES = {"neural": "bilstm", "hmm": "hmm", "memm": "memm"}
-PEER_SIGNS = {"neural": 20_000, "hmm": 5_000, "memm": 2_000}
+PEER_SIGNS = {"neural": 20_000, "hmm": 300, "memm": 300}
 LINE = "𒀀𒈾𒈗𒁁𒉌𒅀"
 
 

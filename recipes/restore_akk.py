@@ -6,5 +6,5 @@ train_shipped(
     "restore",
     "Signs for the breaks in an Akkadian text",
     base="transliterate-akk",
-    settings={"epochs": 9, "dropout": 0.05},
+    settings={"epochs": 6, "dropout": 0.05},
 )

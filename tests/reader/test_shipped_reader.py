@@ -70,9 +70,10 @@ def test_no_sign_is_dropped_or_given_another_signs_value(glyphs):
             assert signlist.glyphs_of(sign.reading) == sign.glyph
 
 
-def test_a_sign_never_seen_is_unsure():
-    sign = signs_of(kalamos.transliterate("𒀀𒈾𒀁"))[-1]
-    assert signlist.glyphs_of(sign.reading) == "𒀁"
+@pytest.mark.parametrize("glyph", ["𒀁", "𒀂"], ids=["rare", "never seen"])
+def test_a_sign_that_training_hardly_met_is_unsure(glyph):
+    sign = signs_of(kalamos.transliterate("𒀀𒈾" + glyph))[-1]
+    assert signlist.glyphs_of(sign.reading) == glyph
     assert sign.guess("reading").probability < SURE
 
 

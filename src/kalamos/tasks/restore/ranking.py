@@ -7,11 +7,13 @@ import numpy as np
 
 from kalamos.models import Model
 from kalamos.tasks.arrays import Array, starts_of
-from kalamos.tasks.restore.phrases import IN_TEXT, Phrases, sign_key, sign_keys
+from kalamos.tasks.restore.phrases import COUNTS, GLYPHS, IN_TEXT, Phrases, keys_of, sign_keys
 from kalamos.tasks.transliterate.network import SignModel
 from kalamos.tasks.transliterate.stream import LINE_END, LOST_SIGN, MASK, UNKNOWN, WORD_END, Stream
 
-SHORTLIST = 40
+SHORTLIST = 128
+FEATURES = 1 + 3 * COUNTS
+JUDGE = "judge.onnx"
 
 
 class Shortlists(NamedTuple):
@@ -19,31 +21,43 @@ class Shortlists(NamedTuple):
 
     units: Array
     tags: Array  # each sign's likeliest reading
-    features: Array  # the first is the network's log probability
-    rest: Array  # not by sign: the log probability of all signs that are not listed
+    logs: Array  # the network's log probabilities
+    counts: Array  # of the sequences through each sign
+
+
+def features(logs: Array, counts: Array) -> Array:
+    """What the judge weighs: each count, its share among the candidates, and their total."""
+    counts = counts.astype(np.float32)
+    totals = counts.sum(1, keepdims=True)
+    sizes = np.broadcast_to(np.log1p(totals) / 4, counts.shape)
+    return np.concatenate(
+        [logs[..., None] / 4, np.log1p(counts), np.sqrt(counts / (totals + 0.5)), sizes], -1
+    )
 
 
 class Ranker:
+    """A model that was trained with too little dev data has no judge, and its network alone decides."""
+
     def __init__(self, model: Model) -> None:
         self.network = SignModel(model)
-        stored = model.arrays("phrases.npz")
-        self._phrases = Phrases.load(stored)
-        self._weights = stored["weights"]
+        self._phrases = Phrases.load(model.arrays("phrases.npz"))
+        self._judge = model.session(JUDGE) if JUDGE in model.manifest.files else None
         inventory = self.network.inventory
-        keys = np.array([sign_key(glyphs) for _, _, glyphs in inventory.readings], np.uint64)
-        self._signs, sizes = np.unique(keys, return_counts=True)
+        self.keys = np.array([keys_of(tag) for tag in (None, *inventory.tags)], np.uint64)
+        readings = inventory.first_tags[1:]
         # The readings of one sign stand together, so that their probabilities can be summed.
-        self._tags = inventory.first_tags[1:][np.argsort(keys, kind="stable")]
-        self._starts = starts_of(sizes)
+        self._tags = readings[np.argsort(self.keys[readings, GLYPHS], kind="stable")]
+        self._starts = starts_of(np.unique(self.keys[readings, GLYPHS], return_counts=True)[1])
 
     def probabilities(self, shortlists: Shortlists) -> Array:
-        scores = np.column_stack([shortlists.features @ self._weights, shortlists.rest * self._weights[0]])
-        weights = np.exp(scores - scores.max(1, keepdims=True))
-        probabilities: Array = (weights / weights.sum(1, keepdims=True))[:, :-1]
-        return probabilities
+        if not self._judge:
+            return np.asarray(np.exp(shortlists.logs))
+        return np.exp(self._judge.run(features=features(shortlists.logs, shortlists.counts))[0][:, :-1])
 
-    def shortlists(self, stream: Stream, hint: tuple[int, int]) -> Iterator[Shortlists]:
-        """`stream` holds one text."""
+    def shortlists(
+        self, stream: Stream, hint: tuple[int, int], wanted: Array | None = None
+    ) -> Iterator[Shortlists]:
+        """`stream` holds one text. `wanted` picks some of its lost units."""
         is_lost = stream.codes == LOST_SIGN
         codes = np.where(is_lost, MASK, stream.codes).astype(np.int32)
         # Editors set spaces around `x` whether or not a word ends there.
@@ -56,17 +70,15 @@ class Ranker:
         for row, own, places in self.network.rows(
             codes, tags, separators.astype(np.int8), stream.starts, np.array([hint])
         ):
-            units = places[is_lost[places]]
-            if len(units):
-                fills = self.network.score(row, own, places).fills
-                best, readings, logs, rest = self._best_signs(fills)
-                at = np.searchsorted(sign_units, units)
-                counted = [
-                    phrases.features(signs, at, self._signs[best]) for phrases in (self._phrases, own_phrases)
-                ]
-                yield Shortlists(units, readings, np.concatenate([logs[..., None], *counted], -1), rest)
+            picked = (is_lost if wanted is None else wanted)[places]
+            if len(units := places[picked]):
+                fills = self.network.score(row, own[picked], units).fills
+                readings, logs = self._best_signs(fills)
+                at, keys = np.searchsorted(sign_units, units), self.keys[readings]
+                counts = [phrases.counts(signs, at, keys) for phrases in (self._phrases, own_phrases)]
+                yield Shortlists(units, readings, logs, np.concatenate(counts, -1))
 
-    def _best_signs(self, fills: Array) -> tuple[Array, Array, Array, Array]:
+    def _best_signs(self, fills: Array) -> tuple[Array, Array]:
         scores = fills[:, self._tags] / self.network.shape.temperature
         weights = np.exp(np.maximum(scores - scores.max(1, keepdims=True), -50))
         weights /= weights.sum(1, keepdims=True)
@@ -77,4 +89,4 @@ class Ranker:
         # Each weight's tag rides in the low bits, since `reduceat` has no argmax.
         marked = weights.astype(np.float32).view(np.int32).astype(np.int64) << 32 | self._tags
         readings = np.take_along_axis(np.maximum.reduceat(marked, self._starts, 1), best, 1) & 0xFFFFFFFF
-        return best, readings, np.log(listed), np.log(np.maximum(1 - listed.sum(1), 1e-6))
+        return readings, np.log(listed)

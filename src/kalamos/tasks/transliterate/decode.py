@@ -23,12 +23,8 @@ class Decoded(NamedTuple):
 
 def decode(scored: Scored, inventory: Inventory, temperature: float) -> Decoded:
     candidates = scored.candidates
-    units, starts = candidates.units, candidates.starts
-    scores = np.where(inventory.possible(candidates, scored.row), scored.scores / temperature, -1e4)
-    best = np.maximum(scores[:, 0], scores[:, 1])
-    weights = np.exp(np.maximum(scores - np.maximum.reduceat(best, starts)[units, None], -60))
-    totals = weights[:, 0] + weights[:, 1]
-    probabilities = totals / np.add.reduceat(totals, starts)[units]
+    possible = inventory.possible(candidates, scored.row)
+    weights, probabilities = weigh(scored.scores / temperature, possible, candidates)
     chosen = consistent_choice(probabilities, candidates, inventory)
     inside, at_end = weights[chosen].T
     ends = at_end > inside
@@ -36,9 +32,19 @@ def decode(scored: Scored, inventory: Inventory, temperature: float) -> Decoded:
         candidates.tags[chosen],
         probabilities[chosen],
         ends,
-        np.maximum(inside, at_end) / totals[chosen],
+        np.maximum(inside, at_end) / (inside + at_end),
         probabilities,
     )
+
+
+def weigh(scores: Floats, possible: NDArray[np.bool_], candidates: Candidates) -> tuple[Floats, Floats]:
+    """Each candidate's weights inside a word and at its end, and its probability whatever the boundary."""
+    units, starts = candidates.units, candidates.starts
+    scores = np.where(possible, scores, -1e4)
+    best = np.maximum(scores[:, 0], scores[:, 1])
+    weights = np.exp(np.maximum(scores - np.maximum.reduceat(best, starts)[units, None], -60))
+    totals = weights[:, 0] + weights[:, 1]
+    return weights, totals / np.add.reduceat(totals, starts)[units]
 
 
 def consistent_choice(probabilities: Floats, candidates: Candidates, inventory: Inventory) -> Ints:

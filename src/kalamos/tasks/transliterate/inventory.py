@@ -31,6 +31,7 @@ class Shape(Struct, frozen=True):
     gram_width: int = 48
     tag_width: int = 128
     temperature: float = 1.0
+    usual_doubt: float = 0.0  # the mean of 1 - probability over the readings of dev; 0 if not known
 
     @property
     def margin(self) -> int:

@@ -1,5 +1,6 @@
 """The default engine: the sign network reads glyphs and divides words in one pass."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -9,12 +10,13 @@ from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import ranges
 from kalamos.tasks.transliterate.attestations import load_attestations, tag_candidate
+from kalamos.tasks.transliterate.caution import cautious_scales, strangeness
 from kalamos.tasks.transliterate.decisions import Decisions, write_boundaries, write_readings
 from kalamos.tasks.transliterate.decode import decode, separators_of
 from kalamos.tasks.transliterate.hints import hint_of
-from kalamos.tasks.transliterate.inventory import OTHER, Ints
+from kalamos.tasks.transliterate.inventory import OTHER, UNTAGGED, Ints
 from kalamos.tasks.transliterate.network import Floats, SignModel
-from kalamos.tasks.transliterate.stream import Stream, lay_out
+from kalamos.tasks.transliterate.stream import FIRST_GLYPH, Stream, lay_out
 
 
 class NeuralReader:
@@ -25,6 +27,11 @@ class NeuralReader:
         self._tags = np.empty(inventory.size, object)
         self._tags[1:] = np.fromiter(inventory.tags, object)
         self._is_determinative = np.array([False] + [tag.role == "determinative" for tag in inventory.tags])
+        self._attested = load_attestations(model)
+        met: Counter[str] = Counter()
+        for entry in self._attested.values():
+            met[entry.glyphs] += entry.count
+        self._times_met = np.array([0] + [met[tag.glyphs] for tag in inventory.tags])
 
     def annotate(self, documents: Sequence[Document], options: Options) -> None:
         stream = self._lay_out(documents, options)
@@ -60,29 +67,33 @@ class NeuralReader:
                         decoded.candidate_probabilities[pairs],
                     )
                 )
+        is_read = (given == UNTAGGED) & (stream.codes >= FIRST_GLYPH)
+        strange = strangeness(probabilities[0], is_read, stream.starts, network.shape.usual_doubt)
+        scales = cautious_scales(probabilities[0], strange, self._times_met[tags])
+        probabilities[0] *= scales[0]
         of_tags, of_separators = probabilities.round(4).tolist()
-        alternatives = self._alternatives(ranked, tags, options.top) if ranked else None
+        alternatives = self._alternatives(ranked, tags, scales, options.top) if ranked else None
         return Decisions(self._tags[tags].tolist(), of_tags, separators.tolist(), of_separators, alternatives)
 
     def _alternatives(
-        self, ranked: list[tuple[Ints, Ints, Floats]], chosen: Ints, top: int
+        self, ranked: list[tuple[Ints, Ints, Floats]], chosen: Ints, scales: tuple[Floats, Floats], top: int
     ) -> Callable[[int], tuple[Candidate, ...]]:
         """For each unit, the readings that can start there: the chosen one, then the rest by probability."""
         units, tags, probabilities = (np.concatenate(column) for column in zip(*ranked, strict=True))
         starts_here = (self._network.inventory.parts[tags] == 0) & (tags != OTHER)
         units, tags, probabilities = units[starts_here], tags[starts_here], probabilities[starts_here]
+        probabilities = probabilities * np.where(tags == chosen[units], scales[0][units], scales[1][units])
         order = np.lexsort((-probabilities, tags != chosen[units], units))
         bounds = np.searchsorted(units, np.arange(len(chosen) + 1)).tolist()
         readings, figures = (
             self._tags[tags[order]].tolist(),
             probabilities[order].astype(float).round(4).tolist(),
         )
-        attested = load_attestations(self._model)
 
         def at(unit: int) -> tuple[Candidate, ...]:
             best = slice(bounds[unit], min(bounds[unit] + top, bounds[unit + 1]))
             return tuple(
-                tag_candidate(tag, probability, attested)
+                tag_candidate(tag, probability, self._attested)
                 for tag, probability in zip(readings[best], figures[best], strict=True)
             )
 

@@ -17,6 +17,7 @@ from kalamos.tasks.transliterate.hints import hint_of
 from kalamos.tasks.transliterate.inventory import (
     OTHER,
     UNTAGGED,
+    Candidates,
     Ints,
     Inventory,
     Row,
@@ -62,6 +63,7 @@ class Mixture(Struct, frozen=True):
 @dataclass
 class Batch:
     inputs: dict[str, NDArray[Any]]  # the network's arguments
+    candidates: Candidates
     right: NDArray[np.bool_]  # for each candidate: is it right inside a word, and at a word's end?
     possible: NDArray[np.bool_]
     scored: NDArray[np.bool_]  # the units with something to learn
@@ -242,4 +244,4 @@ class Examples:
         rights, choices = (np.add.reduceat(flags.sum(1), candidates.starts) for flags in (right, possible))
         inputs = self.inventory.encode(row) | {"units": units, "tags": candidates.tags, "masked": masked}
         scored = (rights > 0) & (rights < choices)
-        return Batch(inputs, right, possible, scored, joints, hidden)
+        return Batch(inputs, candidates, right, possible, scored, joints, hidden)

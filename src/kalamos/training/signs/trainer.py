@@ -9,7 +9,9 @@ import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
+from kalamos.tasks.transliterate.decode import weigh
 from kalamos.tasks.transliterate.inventory import Ints, Inventory, Shape
+from kalamos.tasks.transliterate.stream import FIRST_GLYPH
 from kalamos.training.export import export
 from kalamos.training.job import Job
 from kalamos.training.loop import Schedule, fit, start
@@ -125,7 +127,7 @@ class Trainer:
             if self.restores:
                 hits.append(fills.argmax(1) == batch.hidden)
                 continue
-            starts = np.flatnonzero(np.diff(batch.inputs["units"], prepend=-1))
+            starts = batch.candidates.starts
             best, best_right = (
                 np.maximum.reduceat(np.where(allowed, scores, _FAR).max(1), starts)
                 for allowed in (batch.possible, batch.right)
@@ -134,22 +136,30 @@ class Trainer:
         return 100 * float(np.concatenate(hits).sum() / max(sum(map(len, hits)), 1))
 
     def calibrate(self) -> None:
-        """Find the temperature at which the dev data is likeliest."""
+        """Find the temperature at which the dev data is likeliest, and how much doubt is then usual."""
         if not self.dev:
             return
-        temperatures = np.arange(0.8, 2.5, 0.05).round(2).tolist()
-        losses = np.zeros(len(temperatures))
         with torch.no_grad():
-            for batch in self.dev:
-                scores, _, fills = self._run(batch)
-                for number, temperature in enumerate(temperatures):
-                    if self.restores:
-                        hidden = self._tensor(batch.hidden)
-                        loss = nn.functional.cross_entropy(fills / temperature, hidden, reduction="sum")
-                    else:
-                        loss = self._reading_losses(batch, scores / temperature).sum()
-                    losses[number] += loss.item()
-        self.shape = msgspec.structs.replace(self.shape, temperature=temperatures[losses.argmin()])
+            outputs = [(batch, self._run(batch)) for batch in self.dev]
+
+        def loss(temperature: float) -> float:
+            return sum(
+                nn.functional.cross_entropy(
+                    fills / temperature, self._tensor(batch.hidden), reduction="sum"
+                ).item()
+                if self.restores
+                else self._reading_losses(batch, scores / temperature).sum().item()
+                for batch, (scores, _, fills) in outputs
+            )
+
+        temperature = min(np.arange(0.8, 2.5, 0.05).round(2).tolist(), key=loss)
+        doubts = []
+        for batch, (scores, _, _) in outputs:
+            _, probabilities = weigh(scores.numpy() / temperature, batch.possible, batch.candidates)
+            best = np.maximum.reduceat(probabilities, batch.candidates.starts)
+            doubts.append(1 - best[batch.inputs["glyphs"] >= FIRST_GLYPH])
+        usual = round(float(np.concatenate(doubts).mean()), 3)
+        self.shape = msgspec.structs.replace(self.shape, temperature=temperature, usual_doubt=usual)
 
     def files(self) -> dict[str, object]:
         # The ranges of int8 are fixed on a batch that shows every kind of input.
