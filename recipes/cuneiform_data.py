@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 import kalamos
-from kalamos.models import Credit
+from kalamos.models import Credit, Model, save_model
 from kalamos.models.catalogue import BUNDLED
 
 CREDITS = [
@@ -49,4 +49,15 @@ def train_shipped(task: str, description: str, **choices) -> None:
     arguments = parser.parse_args()
     card = {"name": name, "description": description, "licence": "CC BY-SA 4.0", "data": CREDITS}
     training, dev = texts(arguments.data, "train"), texts(arguments.data, "dev")
-    kalamos.train(task, training, arguments.output, dev, device=arguments.device, card=card, **choices)
+    model = kalamos.train(
+        task, training, arguments.output, dev, device=arguments.device, card=card, **choices
+    )
+    note_scores(model, dev)
+
+
+def note_scores(model: Model, dev: list[kalamos.Document]) -> None:
+    (scores,) = kalamos.evaluate(model.manifest.task, dev, [model.folder])
+    model.manifest.scores = {
+        f"dev {key}": scores[key] for key in ("accuracy", "top1", "top5") if key in scores
+    }
+    save_model(model.folder, model.manifest, {name: model.read(name) for name in model.manifest.files})

@@ -61,7 +61,7 @@ def fit_judge(job: Job, logs: Array, counts: Array, answers: Array) -> bytes:
 
 
 def examples(ranker: Ranker, dev: Sequence[Document]) -> Iterator[tuple[Array, Array, Array]]:
-    """Shortlists for hidden signs, each with the place of the true sign, or its length if that is not in it."""
+    """Shortlists for hidden signs, each with the true sign's place: past the end if it is not listed."""
     for gold in dev:
         for seed, kind in enumerate([*MASKS, SINGLE, SINGLE]):
             hidden = masked(gold, kind, seed)
