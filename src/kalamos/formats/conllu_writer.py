@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from kalamos.document import Document, Sentence, Token, Word
 from kalamos.formats import conllu_reader as columns
@@ -208,10 +209,11 @@ def _line(id: str, form: str, cells: Sequence[str | None], misc: dict[str, str |
     shown = " ".join(form.split()) or "_"
     if shown != form:
         misc["Form"] = form
-    items = (
-        f"{_NOT_IN_A_KEY.sub('_', key)}={_TO_ESCAPE.sub(lambda found: _ESCAPES[found[0]], value)}"
-        for key, value in misc.items()
-        if value is not None and key not in _STRUCTURAL
-    )
-    middle = ((" ".join(cell.split()) or "_") if cell else "_" for cell in cells)
+    items = [_item(key, value) for key, value in misc.items() if value is not None and key not in _STRUCTURAL]
+    middle = [(" ".join(cell.split()) or "_") if cell else "_" for cell in cells]
     return "\t".join((id, shown, *middle, "|".join(items) or "_"))
+
+
+@lru_cache(maxsize=1 << 15)
+def _item(key: str, value: str) -> str:
+    return f"{_NOT_IN_A_KEY.sub('_', key)}={_TO_ESCAPE.sub(lambda found: _ESCAPES[found[0]], value)}"

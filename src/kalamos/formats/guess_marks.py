@@ -6,6 +6,7 @@ changed in another program no longer matches its mark, and is read as that perso
 
 import re
 from collections.abc import Callable, Mapping, MutableMapping
+from functools import lru_cache
 from urllib.parse import unquote
 
 from kalamos.document import Annotated, Candidate, Guess
@@ -25,11 +26,11 @@ def write_marks(
         if field not in keys or value is None:
             continue
         model = marks.setdefault(model_key, guess.model)
-        ranked = {str(value): guess.probability}
-        for candidate in guess.candidates:
-            ranked.setdefault(candidate.value, candidate.probability)
-        rename = head_id if field == "head" else _protect
-        mark = ",".join(f"{rename(v)}:{round(p, 4):g}" for v, p in ranked.items())
+        rename, text = head_id if field == "head" else _protect, str(value)
+        mark = _ranked(rename(text), guess.probability)
+        if guess.candidates:
+            others = {c.value: c.probability for c in guess.candidates if c.value != text}
+            mark = ",".join([mark, *(_ranked(rename(other), p) for other, p in others.items())])
         marks[keys[field]] = mark if guess.model == model else f"{mark}@{_protect(guess.model)}"
     return marks
 
@@ -72,5 +73,10 @@ def _candidates(mark: str, rename: Rename) -> tuple[Candidate, ...]:
         return ()
 
 
+def _ranked(value: str, probability: float) -> str:
+    return f"{value}:{probability:.4f}".rstrip("0").rstrip(".")
+
+
+@lru_cache(maxsize=1 << 15)
 def _protect(value: str) -> str:
     return _RESERVED.sub(lambda found: f"%{ord(found[0]):02X}", value)

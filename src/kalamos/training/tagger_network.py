@@ -96,7 +96,7 @@ class FormNetwork(nn.Module):
         if self.recurrent:
             # The states at a word's last and first letter, each after reading all of it.
             forward, backward = self.recurrent(spelt)[0].split(self.recurrent.hidden_size, 2)
-            is_first = (characters != PADDING).cumsum(1) == 1
+            is_first = (characters != PADDING).int().cumsum(1) == 1
             return forward[:, -1], (backward * is_first[:, :, None]).sum(1)
         shifted = [spelt[:, start : start - _KERNEL + 1 or None] for start in range(_KERNEL)]
         anywhere = self.windows(torch.cat(shifted, 2)).max(1).values.relu()

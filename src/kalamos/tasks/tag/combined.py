@@ -15,12 +15,9 @@ from kalamos.tasks.tag import choices, context, layout
 from kalamos.tasks.tag.choices import LISTED, OTHER, SEEN, UNSEEN, Choices, Values
 from kalamos.tasks.tag.deciding import UNLEARNT, Chunk, Context, Decider, Decision, Ranked
 from kalamos.tasks.tag.features import FIELD_SEPARATOR
+from kalamos.tasks.tag.plain import Plain, plain_reading
 from kalamos.tasks.tag.proposals import Proposer
 
-_PLAIN_COUNT, _PLAIN_SCORE = (
-    3,
-    log(0.9),
-)  # a form with one analysis, seen this often, to which the network agrees
 _MOST_TAGS, _WORTH_TRYING = 4, log(0.01)
 
 
@@ -33,6 +30,7 @@ class Combined(Decider):
             model.arrays(file)["weights"] if file in model.manifest.files else None
             for file in (context.FILE, layout.FILE)
         )
+        self._plain = lru_cache(maxsize=1 << 16)(self._plain_reading)
         self._suits = lru_cache(maxsize=1 << 16)(self._suitability)
 
     def fit_to_context(self, documents: Sequence[Document]) -> Context:
@@ -57,19 +55,23 @@ class Combined(Decider):
     def plain_decisions(self, chunk: Chunk, options: Options) -> dict[int, Decision]:
         """Those that need no weighing: most words of any text."""
         decisions = {}
-        novelty = self.runner.lexicon.novelty
+        best, shares = chunk.tags.argmax(1).tolist(), np.exp(chunk.tags.max(1)).tolist()
         for row, (word, key, offered) in enumerate(zip(chunk.words, chunk.keys, chunk.offered, strict=True)):
             if offered:
                 if len(offered) == 1 and self._is_whole_tag((only := chunk.analyses(row)[0]).tag):
                     decisions[row] = Decision([(only.lemma, 1.0)], [(only.tag, 1.0)], [(only.key, 1.0)])
                 continue
-            form = self.known.form(key)
-            if len(form.pairs) == 1 and form.total >= _PLAIN_COUNT and not _has_given(word, options):
-                [(lemma, tag)] = form.pairs
-                if tag and (score := chunk.tags.item(row, self.tag_numbers[tag])) > _PLAIN_SCORE:
-                    sure = form.total / (form.total + novelty)
-                    decisions[row] = Decision([(lemma, sure)], [(tag, max(sure, exp(score)))])
+            plain = self._plain(key, best[row])
+            if not plain or shares[row] < plain.least or _has_given(word, options):
+                continue
+            if plain.is_firm or self._layout is None:
+                decisions[row] = plain.decide(shares[row], options.top)
         return decisions
+
+    def _plain_reading(self, key: str, number: int) -> Plain | None:
+        return plain_reading(
+            self.known.form(key), self.runner.vocabulary.tags[number], self.runner.lexicon.novelty
+        )
 
     def choices(self, chunk: Chunk, rows: list[int], options: Options) -> Choices:
         """The pairs of lemma and tag that these words of the chunk may have."""

@@ -48,6 +48,17 @@ class Lemmatiser:
                 ranked[row] = self._weigh(keys[row], tags[row], scores, tried)
         return ranked
 
+    def likeliest(self, keys: Sequence[str], states: Floats) -> Ranked:
+        """For each word, what its likeliest edit script makes of it: "" if that does not fit."""
+        parts = self._network.run(words=states)
+        chosen = zip(*(part.argmax(1).tolist() for part in parts), strict=True)
+        lemmas = []
+        for key, numbers in zip(keys, chosen, strict=True):
+            front, back, accent, capital = map(list.__getitem__, self._values, numbers)
+            bare = edits.edit_letters(edits.letters(self._encoder.letters(key)), front, back)
+            lemmas.append(edits.spell_lemma(bare, accent, capital) if bare else "")
+        return list(zip(lemmas, np.exp(sum(part.max(1) for part in parts)).tolist(), strict=True))
+
     def _settled_by_lexicon(self, key: str, tag: int) -> Ranked:
         counts = {lemma: count for lemma, known, count in self._lexicon.analyses(key) if known == tag}
         if len(counts) != 1:

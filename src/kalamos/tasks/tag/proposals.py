@@ -40,10 +40,8 @@ class Proposer:
         readings = self._transducer.read([keys[n] for n in unseen], states[unseen])
         free = [n for n in unseen if not fixed[n]]
         similar = {n: self._known.similar(keys[n]) for n in unseen}
-        scripts = self._scripts.rank(
-            [keys[n] for n in free], chunk.tags[rows][free].argmax(1).tolist(), states[free]
-        )
-        scripted = {n: dict(ranked[:2]) for n, ranked in zip(free, scripts, strict=True)}
+        scripts = self._scripts.likeliest([keys[n] for n in free], states[free]) if free else []
+        scripted = dict(zip(free, scripts, strict=True))
         for reading in readings if free else ():
             for place, (lemma, _) in zip(reading.rows, reading.write(), strict=True):
                 if not fixed[n := unseen[place]]:
@@ -51,7 +49,7 @@ class Proposer:
                         *self._known.with_radicals_of(lemma)[:_MOST_SIMILAR],
                         *list(similar[n])[:_MOST_SIMILAR],
                     ]
-                    offers[n].update(dict.fromkeys(filter(None, [lemma, *near, *list(scripted[n])[:1]])))
+                    offers[n].update(dict.fromkeys(filter(None, [lemma, *near, scripted[n][0]])))
         classified = self._classify(states, offers, fixed)
         spelt = {}
         for reading in readings:
@@ -68,7 +66,7 @@ class Proposer:
         for n, (offer, form) in enumerate(zip(offers, forms, strict=True)):
             for lemma in offer:
                 count, total = form.lemmas.get(lemma, 0), sum(self._known.kinds(lemma).values())
-                script = scripted[n].get(lemma, 0.0) if n in scripted else 0.0
+                script = scripted[n][1] if n in scripted and scripted[n][0] == lemma else 0.0
                 features.append(
                     (
                         0,
