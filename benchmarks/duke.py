@@ -17,10 +17,10 @@ from kalamos.writing.greek.forms import has_greek
 
 PAGE = 20
 TREE = "pattern { V [pos=VERB]; V -[SBJ]-> S; V -[OBJ]-> O }"
-RARE_TREE = 'pattern { V [pos=VERB]; V -[SBJ]-> S; V -[OBJ]-> O; O [lemma="κροκόδειλος"]; S [Number=Dual] }'
+RARE_TREE = 'pattern { V [pos=VERB]; V -[SBJ]-> S; V -[OBJ]-> O; O [lemma="ἀργύριον"]; S [Case=Gen] }'
 SEARCHES = {
     "word, common": ("χαιρειν", None),
-    "word, rare": ("κροκοδειλος", None),
+    "word, rare": ("ποιητης", None),
     "phrase, common": ("ερρωσθαι σε ευχομαι", None),
     "phrase of common words, rare": ("και του και του και", None),
     "signs, common": ("a-na LUGAL", "signs"),

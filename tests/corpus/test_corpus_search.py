@@ -342,3 +342,32 @@ def test_a_construction_with_two_labels_is_suspect_unless_a_model_gave_one(tmp_p
     assert inconsistent() == [("b", "Ἀπίων", "OBJ", "SBJ", 0.666)]
     documents[1].sentences[1].words[0].propose("relation", "OBJ", Guess("model", 0.9))
     assert inconsistent() == []
+
+
+def test_a_confident_model_objects_to_a_planted_error(tmp_path):
+    rows = [
+        "1\tγράφω\tγράφω\t_\tv1spia---\t_\t0\tPRED\t_\t_",
+        "2\tτὴν\tὁ\t_\tl-s---fa-\t_\t1\tATR\t_\t_",
+        "3\tἐπιστολήν\tἐπιστέλλω\t_\tn-s---fa-\t_\t1\tOBJ\t_\t_",
+    ]
+    (tmp_path / "tree.conllu").write_text("\n".join(rows) + "\n\n", encoding="utf-8")
+    (tmp_path / "tablet.atf").write_text("&P000001 = A\n1. a-na LUGAL bad-li₂-ia\n", encoding="utf-8")
+    found = json.loads(run("suspects", tmp_path, "--confidence", 0.8, "--to", "json").stdout)
+    assert {(suspect["field"], suspect["value"], suspect["expected"]) for suspect in found} == {
+        ("head", "γράφω (1)", "ἐπιστολήν (3)"),
+        ("lemma", "ἐπιστέλλω", "ἐπιστολή"),
+        ("reading", "bad", "be"),
+    }
+
+
+def test_the_glossary_of_a_bare_text_is_marked_as_a_models():
+    lines = run("glossary", "--text", "γράφω τὴν ἐπιστολήν.").stdout.splitlines()
+    assert "ἐπιστολή NOUN (1×) ‡" in lines
+    assert "    ἐπιστολήν (1×): text 1‡" in lines
+
+
+def test_similar_words(tmp_path):
+    with kalamos.open_corpus(tmp_path / "c.db", create=True) as corpus:
+        corpus.index(kalamos.tag("ἡ ἀδελφὴ καὶ ἡ θυγάτηρ ἔχουσι δραχμὰς καὶ ὀβολούς.", lang="grc"))
+        assert corpus.similar("ἀδελφή", least=1)[0].lemma == "θυγάτηρ"
+        assert corpus.similar("δραχμή", least=1)[0].lemma == "ὀβολός"

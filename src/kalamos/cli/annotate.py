@@ -116,7 +116,7 @@ def _run(
         target = to or (format_of_suffix(path) if path and not is_folder else None)
         run = Run(Work(task, model, engine, target, settings), options, jobs, scheduler)
         documents = read_inputs(inputs, text, source_format, options)
-        if output and is_folder:
+        if path and is_folder:
             from kalamos.corpus.bulk import FolderRun
 
             files = FolderRun(run, inputs or [], path, source_format)
