@@ -18,6 +18,11 @@ PEER_SIGNS = {"neural": 20_000, "hmm": 300, "memm": 300}
 LINE = "𒀀𒈾𒈗𒁁𒉌𒅀"
 
 
+def glyph_lines(path):
+    lines = (line for document in kalamos.read(path) for line in document.lines)
+    return list(filter(None, ("".join(getattr(sign, "glyph", "") for sign in line.signs) for line in lines)))
+
+
 def write_glyphs(lines, signs, path):
     """Write the lines over and over, up to about this many signs. Returns the exact number."""
     written = 0
@@ -37,11 +42,7 @@ def main():
     parser.add_argument("--large", type=int, default=10_000_000)
     parser.add_argument("--model")
     arguments = parser.parse_args()
-    documents = kalamos.read(arguments.data / "akkadian/oracc/test")
-    glyphs = (
-        "".join(getattr(sign, "glyph", "") for sign in line.signs) for d in documents for line in d.lines
-    )
-    lines = list(filter(None, glyphs))
+    lines = glyph_lines(arguments.data / "akkadian/oracc/test")
     ours = [*KALAMOS, "transliterate", "--engine", arguments.engine]
     ours += ["--model", arguments.model] if arguments.model else []
 
@@ -64,6 +65,9 @@ def main():
             peer = [arguments.peer / "bin/python", "-Wignore", script, PEER_ENGINES[arguments.engine], source]
             source.write_text(LINE, "utf-8")
             print(f"Akkademia, one line, cold start: {measure(*peer, repeats=3).seconds:.2f} s")
+            if arguments.engine != "neural":
+                # Outside the corpus that they were trained on, its chains can take minutes for a few lines.
+                lines = glyph_lines(arguments.data / "akkadian/oracc/test/rinap.zip")
             signs = write_glyphs(lines[::20], PEER_SIGNS[arguments.engine], source)
             run = measure(*peer)
             theirs = json.loads(run.output.strip().splitlines()[-1])
