@@ -128,7 +128,7 @@ export function Search({ address }: { address: URLSearchParams }) {
 }
 
 /** A sign may match in the middle of a word. */
-const spaced = (text: string) => (/(-|[A-ZŠ₀-₉]\.)$/.test(text) ? text : `${text} `);
+const spaced = (text: string) => (/(-|[A-ZŠ₀-₉]\.)$/.test(text) ? text : `${text}\u00a0`);
 
 function Concordance({ hits }: Pick<Results, "hits">) {
   return (

@@ -177,6 +177,14 @@ def test_one_key_takes_a_hittite_candidate_from_an_opened_file(page):
     assert chosen.tag in second and chosen.is_given("chosen")
 
 
+def test_the_tools_stay_in_sight_at_the_end_of_a_long_reading_view(page):
+    paste(page, "nu wa-a-tar e-ku-zi\n" * 30, "hit")
+    settled(page)
+    page.goto(f"{page.url}&at=word-29-0")
+    expect(spot(page, "word-29-0")).to_be_in_viewport()
+    expect(button(page, "Accept")).to_be_in_viewport()
+
+
 def test_a_second_tab_is_told_and_overwrites_nothing(page, browser):
     paste(page, "𒈗𒁁𒉌")
     spot(page, "sign-0-0").click()

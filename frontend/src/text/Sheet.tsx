@@ -104,7 +104,7 @@ export function Sheet({ session, mode }: { session: Session; mode: keyof typeof 
   return (
     <div
       ref={element}
-      class={`sheet ${mode}`}
+      class="sheet"
       lang={view.language ?? undefined}
       role="group"
       aria-label="The text"

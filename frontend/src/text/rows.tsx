@@ -101,10 +101,12 @@ export function SignRow(props: RowProps) {
 }
 
 function Analysis({ word }: { word: WordView }) {
+  // ORACC's guide word for a name is the number 1, which is no meaning.
+  const hasGloss = word.gloss && word.gloss !== "1";
   return (
     <>
       <span class="lemma">{word.lemma ?? "—"}</span>
-      {word.gloss && <span class="gloss">{word.gloss}</span>}
+      {hasGloss && <span class="gloss">{word.gloss}</span>}
       <span class="grammar" lang="en">
         {word.grammar}
       </span>

@@ -28,6 +28,8 @@ def corrected(
         raise KalamosError("splitting, merging and removing are each a step of their own")
     for edit in edits:
         item_at(original, edit.place)
+    if edits[0].action in REARRANGING and original.source and original.source.format == "tlhdig":
+        options.notify("TLHdig keeps its own words and clauses; export to CoNLL-U to have these divisions")
     lines, sentences = _units(edits)
     document = _sharing_the_rest(original, lines, sentences)
     # From the end, since a compound or a restoration renumbers the signs after it.

@@ -50,7 +50,7 @@ def analyse(document: Document, language: str | None, shelf: Shelf, options: Opt
     if has_bare_glyphs(document):
         shelf.run("transliterate", shelf.choose("transliterate", language), document, options)
     elif not tasks and not document.sentences and kind_of(document) != "cuneiform":
-        raise KalamosError(f"there is no model for {LANGUAGES.get(language, language)}", document.origin)
+        raise KalamosError(f"there is no model for the language '{language}'", document.origin)
     if kind_of(document) == "cuneiform":
         tokenise(document)
     for task in tasks:
@@ -69,10 +69,12 @@ def opening_words(document: Document) -> str:
     return " ".join(first.split()[:_NAME_WORDS])[:longest].strip(" ,.;:") or "text"
 
 
-def _language_of(document: Document) -> str:
+def _language_of(document: Document) -> str | None:
     if is_mostly_greek(document):
         return "grc"
     if any(line.signs or GLYPHS.search(line.text) for line in document.lines):
         return "akk"
+    if any(word.head for sentence in document.sentences for word in sentence.words):
+        return None  # a treebank in any language can be corrected without a model
     choices = ", ".join(LANGUAGES.values())
     raise KalamosError(f"the input does not say its language; choose one of {choices}", document.origin)

@@ -66,7 +66,8 @@ def run_on(part: Document, whole: Document, task: str, shelf: Shelf, options: Op
 def reread(document: Document, task: str, unit: int, shelf: Shelf, options: Options) -> None:
     """Guess anew, in one line or sentence, all that no person has decided."""
     part, place = excerpt(document, task, unit)
-    if not run_on(part, document, task, shelf, options):
+    # What a model passes over was said when the text came in.
+    if not run_on(part, document, task, shelf, options.replace(notify=lambda message: None)):
         return
     if task in SIGN_TASKS:
         document.lines[unit] = part.lines[place]
