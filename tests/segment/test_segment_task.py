@@ -51,6 +51,14 @@ def test_another_script_is_refused(model):
         kalamos.load(model)("ἐν ἀρχῇ")
 
 
+def test_the_shipped_reader_divides_words_and_reports_another_script():
+    faults = []
+    pipeline = kalamos.load(None, "segment", report=faults.append)
+    assert str(pipeline("𒀀𒈾𒈗𒁁𒉌𒅀")) == "𒀀𒈾 𒈗 𒁁𒉌𒅀"
+    pipeline("ἐν ἀρχῇ")
+    assert ["knows none" in fault.cause for fault in faults] == [True]
+
+
 @pytest.mark.parametrize(
     ("engine", "settings"),
     [("meta-svm", {}), ("neural", {"width": 32, "layers": 2, "epochs": 15, "rate": 0.01})],

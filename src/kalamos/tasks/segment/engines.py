@@ -35,7 +35,8 @@ class Neural(NeuralSegmenter):
         self._signs = Inventory.load(model).glyphs
 
     def annotate(self, documents: Sequence[Document], options: Options) -> None:
-        super().annotate(_in_script(documents, self._signs, options), options)
+        if readable := _in_script(documents, self._signs, options):
+            super().annotate(readable, options)
 
 
 class Published:
