@@ -61,7 +61,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--words", type=int, default=500_000)
-    arguments, passed_on = parser.parse_known_args()
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="as for training")
+    arguments = parser.parse_args()
+    passed_on = [f"--set={setting}" for setting in arguments.set]
     with tempfile.TemporaryDirectory() as folder:
         release, model = Path(folder, "release.zip"), Path(folder, "model")
         write_release(
