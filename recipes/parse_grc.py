@@ -23,8 +23,8 @@ from kalamos.trees.reshape import Shape
 # How often each treebank's sentences are met in an epoch: the nearer to papyri, the more often.
 WEIGHTS = {"papyri": 3, "papygreek": 2, "leuven": 1.4, "harrington": 1, "gorman-leuven": 0.9}
 WEIGHTS |= {"perseus": 0.75, "gorman": 0.75, "agdt": 0.6}
-FINAL_WEIGHTS = {"papyri": 3, "papygreek": 1.5, "leuven": 0.7, "harrington": 0.5, "gorman-leuven": 0.25}
-FINAL_WEIGHTS |= {"perseus": 0.2, "gorman": 0.15, "agdt": 0.15}
+FINAL_WEIGHTS = {"papyri": 3, "papygreek": 2, "leuven": 1, "harrington": 0.7, "gorman-leuven": 0.55}
+FINAL_WEIGHTS |= {"perseus": 0.4, "gorman": 0.45, "agdt": 0.35}
 DEV = (("papyri", "papyri"), ("papygreek", "papygreek"), ("prose", "leuven"))
 
 CARD = {
