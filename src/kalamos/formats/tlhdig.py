@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import cast
 
 from kalamos.document import Analysis, Document, Guess, Line, Sentence, Token, Word
 from kalamos.errors import KalamosError
@@ -61,7 +62,7 @@ def _read_stream(document: Document, root: xml.Element, positions: xml.Positions
         if kind == "lb" or not lines:
             language = _language(element.get("lg")) or "hit"
             label = " ".join(element.get("lnr", "").split()) or None
-            lines.append(Line(label=label, language=_foreign(language), number=element.sourceline))
+            lines.append(Line(label=label, language=_foreign(language)))
             typed.append([])
         if kind == "w" and (written := _written(element)):
             typed[-1].append(written)
@@ -115,7 +116,7 @@ def _spaced(content: str) -> str:
 
 
 def _annotate(word: Word, element: xml.Element, language: str) -> None:
-    attributes = dict(element.items())
+    attributes = cast(dict[str, str], dict(element.items()))
     selection = attributes.get(SELECTION, "").strip()
     word.language = _foreign(_language(selection) or _language(attributes.get("lg")) or language)
     word.analyses = analyses = _analyses(attributes) or None

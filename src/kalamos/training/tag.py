@@ -14,7 +14,7 @@ from kalamos.tasks.tag.features import tag_of
 from kalamos.tasks.tag.languages import CUNEIFORM, language_of
 from kalamos.tasks.tag.passages import is_in, passages_of
 from kalamos.tasks.tag.pieces import real_words
-from kalamos.tasks.tag.spelling import SPELLINGS
+from kalamos.tasks.tag.spelling import SPELLINGS, SpellingName
 from kalamos.tasks.tag.task import TASK
 from kalamos.training.job import Data, Job
 from kalamos.training.tagger import ENGINE, TaggerTraining, TrainingSettings, inherited_settings
@@ -95,10 +95,10 @@ def _defaults(job: Job, code: str, words: Sequence[Word]) -> TrainingSettings:
     )
     language = CUNEIFORM.get(code)
     if language is None:
-        spelling = "greek" if code == "grc" else "plain"
+        spelling: SpellingName = "greek" if code == "grc" else "plain"
         return TrainingSettings(
             spelling=spelling, fields=fields or ("tag",), lemmatisers=job.engine not in (None, ENGINE)
-        )  # type: ignore[arg-type]
+        )
     is_large = len(words) >= _LARGE
     return TrainingSettings(
         spelling=language.spelling,

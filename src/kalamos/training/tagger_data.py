@@ -158,9 +158,9 @@ class Dataset:
             rows = [
                 [
                     forms.setdefault(form, len(forms)),
-                    tags.get(example.tags[i], IGNORED),
+                    tags.get(tag, IGNORED) if (tag := example.tags[i]) else IGNORED,
                     IGNORED if not example.heads or example.heads[i] is None else example.heads[i],
-                    labels.get(example.labels[i], IGNORED) if example.labels else IGNORED,
+                    labels.get(example.labels[i] or "", IGNORED) if example.labels else IGNORED,
                     entries.get((encoder.key(form), example.lemmas[i], example.tags[i]), IGNORED),
                     *edit_numbers.get((encoder.key(form), example.lemmas[i] or ""), no_edit),
                 ]

@@ -51,7 +51,7 @@ class SlotTable(nn.Module):
     @torch.no_grad()
     def merge(self) -> None:
         """Leave one plain matrix to export."""
-        self.own += self.membership @ self.shared
+        self.own.add_(self.membership @ self.shared)
         self.shared.zero_()
 
 
@@ -135,10 +135,10 @@ class _ArcScorer(nn.Module):
         self.distance = nn.Linear(arc_size, 2 * _NEAR + 1)
 
     def forward(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        dependent, label_dependent = functional.leaky_relu(self.as_dependent(states), 0.1).split(
+        dependent, label_dependent = functional.leaky_relu(self.as_dependent(states), 0.1).split(  # type: ignore[no-untyped-call]
             self.arc_size, 2
         )
-        head, label_head = functional.leaky_relu(self.as_head(states), 0.1).split(self.arc_size, 2)
+        head, label_head = functional.leaky_relu(self.as_head(states), 0.1).split(self.arc_size, 2)  # type: ignore[no-untyped-call]
         query, by_distance = self.bilinear(dependent).float(), self.distance(dependent).float()
         places = torch.arange(states.shape[1], device=states.device)
         distances = (places[None] - places[:, None]).clamp(-_NEAR, _NEAR) + _NEAR

@@ -84,7 +84,8 @@ class Combined(Decider):
         ]
         lemmas = self._proposer.lemmas(chunk, rows, fixed)
         tags = self._tags(chunk, rows, options)
-        places, features, sizes, cases = [], [], [], []
+        places: list[tuple[int, int]] = []
+        features, sizes, cases = [], [], []
         keys: list[str | None] = []
         for row, offer, own_lemmas, own_tags in zip(
             rows, offers, _by_word(lemmas), _by_word(tags), strict=True
@@ -133,7 +134,8 @@ class Combined(Decider):
         order = np.argsort(-scores[found], kind="stable")
         for n, number in zip(found[0][order].tolist(), found[1][order].tolist(), strict=True):
             likely[n].append(known_tags[number])
-        values, owners, counts = [], [], []
+        values: list[str] = []
+        owners, counts = [], []
         for n, row in enumerate(rows):
             word, form, offer = chunk.words[row], self.known.form(chunk.keys[row]), chunk.analyses(row)
             own = [analysis.tag for analysis in offer if self._is_whole_tag(analysis.tag)]

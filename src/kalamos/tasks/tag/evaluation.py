@@ -90,6 +90,7 @@ def _tokens(document: Document, *, is_gold: bool, is_agdt: bool) -> list[list[_V
     tokens = []
     for clause, sentence in enumerate(document.sentences):
         words = real_words(sentence)
+        values: list[tuple[str | None, str | None, str | None]]
         if is_agdt:  # as `evaluate parse` compares them
             judged = agdt_words(sentence, counts)
             values = [(j.lemma, j.tag[:1], j.tag) if j.scored or not is_gold else (None,) * 3 for j in judged]

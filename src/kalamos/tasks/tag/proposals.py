@@ -51,7 +51,7 @@ class Proposer:
                     ]
                     offers[n].update(dict.fromkeys(filter(None, [lemma, *near, scripted[n][0]])))
         classified = self._classify(states, offers, fixed)
-        spelt = {}
+        spelt: dict[tuple[int, str], float] = {}
         for reading in readings:
             pairs = [
                 (form, unseen[place], lemma)
@@ -62,7 +62,8 @@ class Proposer:
                 _UNSPELLABLE
             )
             spelt.update(zip((pair[1:] for pair in pairs), scores.tolist(), strict=True))
-        values, owners, features = [], [], []
+        values: list[str] = []
+        owners, features = [], []
         for n, (offer, form) in enumerate(zip(offers, forms, strict=True)):
             for lemma in offer:
                 count, total = form.lemmas.get(lemma, 0), sum(self._known.kinds(lemma).values())

@@ -91,7 +91,10 @@ class Reading:
         sizes = np.array([len(lemma) // 4 for lemma in lemmas])
         for size in np.unique(sizes):
             chosen = np.flatnonzero(sizes == size)
-            rows, letters = np.array(forms)[chosen], self._speller.encode([lemmas[i] for i in chosen])
+            rows, letters = (
+                np.array(forms)[chosen],
+                self._speller.encode([lemmas[i] for i in chosen.tolist()]),
+            )
             start = self._start[rows]
             scores = self._step(rows, letters[:, :-1].clip(0), np.tanh(start), start)[0]
             picked = np.take_along_axis(scores, letters[:, 1:, None].clip(0), 2)[:, :, 0]
