@@ -1,0 +1,44 @@
+"""The shipped Greek model, on sentences written for these tests."""
+
+import unicodedata
+
+import pytest
+
+import kalamos
+
+LETTER = "Ἀπολλώνιος Ζήνωνι τῷ ἀδελφῷ χαίρειν. ἔπεμψά σοι οἶνον καὶ ἄρτον."
+
+
+def analysis(text):
+    words = (word for sentence in kalamos.parse(text).sentences for word in sentence.words)
+    return [(word.lemma, word.tag, word.head, word.relation) for word in words]
+
+
+def test_a_letter_gets_agdt_trees():
+    found = analysis(LETTER)
+    assert " ".join(f"{relation}>{head}" for _, _, head, relation in found) == (
+        "SBJ>7 OBJ>7 ATR>4 APOS>2 OBJ>7 AuxK>0 PRED>0 PRED>0 OBJ>1 OBJ_CO>4 COORD>1 OBJ_CO>4 AuxK>0"
+    )
+    assert found[7][:2] == ("πέμπω", "v1saia---")
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [
+        unicodedata.normalize("NFD", LETTER),
+        LETTER.replace("ἔπεμψά", "Ἔπεμψά").replace("καὶ", "καί"),
+        LETTER.replace("ἀδελφῷ", "ἀδ̣[ελ]φ(ῷ)").replace("σοι", "σοι ⟦δύο⟧"),
+    ],
+)
+def test_the_way_a_text_is_typed_changes_nothing(variant):
+    assert analysis(variant) == analysis(LETTER)
+
+
+@pytest.mark.parametrize("mark", ["ʼ", "’", "'", "᾽", "\u0313"])
+def test_elided_words_get_their_lemmas(mark):
+    words = kalamos.tag(f"ἀλλ{mark} ἐτάφη ὑπ{mark} αὐτοῦ.", lang="grc").sentences[0].words
+    assert (words[0].lemma, words[2].lemma) == ("ἀλλά", "ὑπό")
+
+
+def test_a_verb_that_training_never_saw_gets_its_lemma():
+    assert analysis("συναπέστειλα αὐτῷ νεανίσκον.")[0][0] == "συναποστέλλω"
