@@ -24,7 +24,7 @@ card = {
     "description": f"A Hittite starter that ranks an analyser's candidates, from only {words} words. "
     "For the full model: kalamos train tag TLHbasisONLINE25_1_ZENODO_Beta_03.zip -o hittite",
     "scheme": "tlhdig",
-    "licence": "CC BY 4.0",
+    "licence": "CC BY-SA 4.0",
     "data": [
         Credit(
             f"{len(tablets)} tablets of TLHdig",

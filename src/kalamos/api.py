@@ -25,7 +25,17 @@ if TYPE_CHECKING:
 PathLike = str | Path
 Data = PathLike | Document | Iterable[PathLike | Document]
 
-_TRAIN_EXTRA = ("torch", "onnx", "sklearn", "skl2onnx", "scipy", "gensim", "pycrfsuite", "wordfreq")
+_TRAIN_EXTRA = (
+    "torch",
+    "onnx",
+    "sklearn",
+    "skl2onnx",
+    "scipy",
+    "gensim",
+    "pycrfsuite",
+    "wordfreq",
+    "langcodes",
+)
 
 
 class _TaskFunction(Protocol):

@@ -174,6 +174,7 @@ def test_killed_indexing_loses_nothing_and_can_be_repeated(many, tmp_path):
 
 
 def test_a_cluster_gives_the_same_output_when_a_worker_is_killed(many, tmp_path):
+    import psutil
     from distributed import Client, LocalCluster
 
     folder, expected = many
@@ -193,8 +194,13 @@ def test_a_cluster_gives_the_same_output_when_a_worker_is_killed(many, tmp_path)
         def busy():
             return [state.name for state in list(cluster.scheduler.workers.values()) if state.processing]
 
+        # Paused workers cannot finish first, so the one that is killed surely holds work.
+        paused = {name: psutil.Process(worker.pid) for name, worker in workers.items()}
+        for worker in paused.values():
+            worker.suspend()
         process = started(stack, *KALAMOS, "cuneify", folder, "-o", out, "--scheduler", address)
-        wait_for(lambda: any(out.glob("*/*.txt")) and "a" in busy(), process)
-        workers["a"].kill()
+        wait_for(busy, process)
+        paused.pop(busy()[0]).kill()
+        paused.popitem()[1].resume()
         assert process.wait(300) == 0
     assert contents(out) == expected

@@ -263,3 +263,11 @@ def test_clin2017_scores_are_the_official_ones(shared, tmp_path, run, official):
         runs.extractall(tmp_path)
     (found,) = kalamos.evaluate("normalize", clin / "gold", predicted=[tmp_path / run])
     assert found["bleu"] == pytest.approx(official, abs=0.0011)
+
+
+def test_a_quoted_cell_may_hold_a_line_break(tmp_path):
+    path = tmp_path / "pairs.csv"
+    path.write_text('old,modern\nende,en\nsalmen,"zal\nmen"\nwy,wij\nsy,zij\nhy,hij\n', "utf-8")
+    (document,) = kalamos.read(path, "pairs")
+    pairs = [(token.text, token.normal) for token in document.sentences[0].tokens]
+    assert pairs == [("ende", "en"), ("salmen", "zal men"), ("wy", "wij"), ("sy", "zij"), ("hy", "hij")]

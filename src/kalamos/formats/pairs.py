@@ -23,6 +23,7 @@ NORMAL = "normal"
 
 _SAMPLE = 300
 _TITLE_ROWS = 8
+_CELL_LINES = 50
 _STRAY = 1000  # rows for each malformed one that is only noted
 _OLD_NAME = re.compile(
     r"(old|orig(inal)?|hist(oric(al)?|orisch)?|source|src|raw|dipl(omatic)?|form|word|token|text|input|variant"
@@ -52,7 +53,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     top = next((place for place, row in enumerate(filled[:_TITLE_ROWS]) if _header([row[1]])), 0)
     names = _header([cells for _, cells in filled[top : top + 3]])
     if names:
-        rows, filled = rows[filled[top][0] :], filled[top + 1 :]
+        rows, filled = [row for row in rows if row[0] > filled[top][0]], filled[top + 1 :]
     sample = [cells for _, cells in filled[:: len(filled) // _SAMPLE + 1]]
     old, new = _columns(names, sample, file, options)
     width = max(len(names), Counter(map(len, sample)).most_common(1)[0][0] if sample else 2, 2)
@@ -108,9 +109,12 @@ def _delimiter(raw: Sequence[str], file: InputFile) -> str | None:
 
 
 def _rows(raw: Iterable[str], delimiter: str, strip: bool = True) -> Iterator[Row]:
-    """Rows never span lines, so that a stray quotation mark costs nothing."""
-    for number, line in enumerate(raw, 1):
-        line = line.rstrip("\r\n")
+    """A quoted cell may span a few lines. A quotation mark that opens no such cell is a character."""
+    lines = [line.rstrip("\r\n") for line in raw]
+    done = 0
+    for number, line in enumerate(lines, 1):
+        if number <= done:
+            continue
         cells = line.split(delimiter)
         # Between tabs, a corpus has bare quotation marks; a spreadsheet doubles them, or quotes every cell.
         if '"' in line and delimiter == "\t":
@@ -121,7 +125,10 @@ def _rows(raw: Iterable[str], delimiter: str, strip: bool = True) -> Iterator[Ro
             ]
         elif '"' in line:
             with suppress(csv.Error):
-                cells = next(csv.reader([line], delimiter=delimiter, strict=True))
+                ahead = [f"{part}\n" for part in lines[number - 1 : number - 1 + _CELL_LINES]]
+                reader = csv.reader(ahead[:1] if '"' in cells else ahead, delimiter=delimiter, strict=True)
+                cells = [cell.replace("\n", " ") for cell in next(reader)]
+                done = number - 1 + reader.line_num
         yield number, [cell.strip() for cell in cells] if strip else cells
 
 

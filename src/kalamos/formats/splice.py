@@ -7,7 +7,7 @@ from kalamos.document import Span
 
 def splice(text: str, edits: Iterable[tuple[Span, str]]) -> str:
     """Replace each span. Empty spans insert; those at one place keep the order they were given in."""
-    pieces = []
+    pieces: list[str] = []
     done = 0
     for (start, stop), replacement in sorted(edits, key=lambda edit: edit[0]):
         if start < done:

@@ -111,7 +111,8 @@ class Alphabet:
 def fingerprints(hashed: Array) -> Array:
     """32 well-mixed bits of each hash; never 0, which marks an empty slot."""
     folded = (hashed ^ (hashed >> np.uint64(32))) * _SCRAMBLE
-    return np.maximum((folded >> np.uint64(32)).astype(np.uint32), 1)
+    prints: Array = np.maximum((folded >> np.uint64(32)).astype(np.uint32), 1)
+    return prints
 
 
 class Table:

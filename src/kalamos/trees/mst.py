@@ -44,4 +44,4 @@ def _contract_and_expand(scores: NDArray[np.float64]) -> NDArray[np.intp]:
         heads[below] = np.array(cycle)[exit_[below]]
         heads[cycle] = inner_heads
         heads[cycle[entry[outer_head]]] = outer_head
-    return heads
+    return np.asarray(heads)

@@ -50,9 +50,10 @@ class Ranker:
         self._starts = starts_of(np.unique(self.keys[readings, GLYPHS], return_counts=True)[1])
 
     def probabilities(self, shortlists: Shortlists) -> Array:
-        if not self._judge:
-            return np.asarray(np.exp(shortlists.logs))
-        return np.exp(self._judge.run(features=features(shortlists.logs, shortlists.counts))[0][:, :-1])
+        logs = shortlists.logs
+        if self._judge:
+            logs = self._judge.run(features=features(logs, shortlists.counts))[0][:, :-1]
+        return np.asarray(np.exp(logs))
 
     def shortlists(
         self, stream: Stream, hint: tuple[int, int], wanted: Array | None = None

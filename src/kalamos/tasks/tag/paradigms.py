@@ -51,7 +51,7 @@ class Paradigms:
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]], lemmas: Sequence[str]) -> None:
         self._hashes, self._numbers, self._shares = (
-            memoryview(arrays[name]) for name in ("stems", "lemmas", "shares")
+            arrays[name].data for name in ("stems", "lemmas", "shares")
         )
         self._endings, self._ending_tags = arrays["endings"], arrays["ending_tags"]
         self._lemmas = lemmas

@@ -31,7 +31,7 @@ class Examples:
         self.all_cuts, self.last, self.seed = cuts, last, seed
         self.rows, self.cuts = keys[~last], cuts[~last]
         self.keys, which = np.unique(self.rows, return_inverse=True)
-        self.features = which.reshape(self.rows.shape).astype(np.int32)
+        self.features: Array = which.reshape(self.rows.shape).astype(np.int32)
 
     def one_hot(self) -> Any:
         count, width = len(self.features), self.features.shape[-1]
