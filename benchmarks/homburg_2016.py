@@ -1,6 +1,6 @@
 """Tables 2 and 3 of Homburg and Chiarcos (2016), with their charts.
 
-python benchmarks/homburg_2016.py [DATA] [-o FOLDER] [--epochs N]
+python benchmarks/homburg_2016.py [DATA] [-o FOLDER] [--epochs N] [--default-on PERIOD]
 
 Each corpus trains its own systems. The folder gets the charts, the neural models, and every score as JSON.
 """
@@ -194,7 +194,17 @@ def main():
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("-o", "--output", type=Path, default=Path("build/homburg-2016"))
     parser.add_argument("--epochs", type=float, default=4, help="of the neural engine")
+    parser.add_argument(
+        "--default-on", choices=PERIODS, help="score only `kalamos train`'s default, on one period"
+    )
     arguments = parser.parse_args()
+    if name := arguments.default_on:
+        train, test = (
+            read_corpus(arguments.data / "akkadian/cdli-2016", name, split) for split in ("train", "test")
+        )
+        model = kalamos.train("segment", train, arguments.output / name)
+        print(kalamos.evaluate("segment", test, [model.folder])[0])
+        return
     scores = measure(arguments.data / "akkadian/cdli-2016", arguments.output, arguments.epochs)
     report(scores, arguments.output)
 

@@ -170,3 +170,12 @@ def test_the_suffix_of_the_output_does_what_to_does(cli, tmp_path):
     assert (tmp_path / "out.json").read_text("utf-8") == cli(
         "convert", "--text", "a-na LUGAL", "--to", "json"
     )[1]
+
+
+def test_lines_passed_through_are_counted_over_all_batches(cli):
+    text = "&P000001 = A\n#atf: lang akk\n" + "1. 𒀀𒈾\n" * 1000
+    lines = kalamos.formats.parse(text)[0].lines
+    lines[0].language = "xhu"
+    documents = [kalamos.Document(name, "akk", lines) for name in "abc"]
+    status, _, message = cli("transliterate", stdin=formats.render(documents, "json").encode())
+    assert (status, message) == (0, "3 lines in other languages were left as they are\n")

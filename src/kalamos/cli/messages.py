@@ -1,6 +1,8 @@
 """What a command says on standard error."""
 
+import re
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
@@ -26,11 +28,14 @@ class Messages:
     def __init__(self) -> None:
         self.faults = 0
         self._noted: set[str] = set()
+        self._counts: Counter[str] = Counter()
 
     def __enter__(self) -> "Messages":
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        for what, count in self._counts.items():
+            print(count, what, file=sys.stderr)
         if kind is None and self.faults:
             raise typer.Exit(1)
 
@@ -44,7 +49,9 @@ class Messages:
         show_error(fault)
 
     def notify(self, message: str) -> None:
-        if message not in self._noted:
+        if counted := re.fullmatch(r"(\d+) (.+)", message):
+            self._counts[counted[2]] += int(counted[1])  # each batch counts its own; the sum comes last
+        elif message not in self._noted:
             self._noted.add(message)
             print(message, file=sys.stderr)
 

@@ -70,7 +70,7 @@ class Pipeline:
         foreign = Counter(d.language for d in documents if has_text(d) and not self.takes(d))
         for language, count in foreign.items():
             self.options.notify(
-                f"`{self.task.name}` has no model for '{language}': {count} texts were left as they are"
+                f"{count} texts in '{language}' were left as they are: `{self.task.name}` has no model for it"
             )
         for document in filter(self.takes, documents):
             model = self.model_for(document)

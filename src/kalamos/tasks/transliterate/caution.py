@@ -13,7 +13,7 @@ def strangeness(probabilities: Array, is_read: Array, starts: list[int], usual_d
 
     `starts` holds each text's first unit, and the last one's end. The square root fits dev data best.
     """
-    if not usual_doubt:
+    if not usual_doubt or not len(probabilities):
         return np.ones(len(probabilities))
     units, sizes = np.arange(len(probabilities)), np.diff(starts)
     left = np.maximum(units - _REACH, np.repeat(starts[:-1], sizes))
