@@ -11,7 +11,7 @@ card = {
     "name": "tag-sux",
     "description": "Sumerian lemmas, glosses and morphology, from Ur III accounts",
     "scheme": "mtaac",
-    "licence": "CC0",
+    "licence": "CC BY-SA 4.0",
     "data": [Credit("MTAAC gold corpus", "CC0", "MTAAC; Chiarcos et al. 2018")],
 }
 model = kalamos.train("tag", sumerian / "train.zip", arguments.output, sumerian / "dev.zip", card=card)
