@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 import kalamos
-from kalamos.models import Credit, Model, save_model
+from kalamos.models import Credit, Model, open_model, save_model
 from kalamos.models.catalogue import BUNDLED
+from kalamos.tasks.transliterate import attestations
 
 CREDITS = [
     Credit(
@@ -39,8 +40,8 @@ def texts(data: Path, split: str) -> list[kalamos.Document]:
     return documents
 
 
-def train_shipped(task: str, description: str, **choices) -> None:
-    """Read the command line that both recipes share, and train."""
+def train_shipped(task: str, description: str, stages: list[dict], base: str | Path | None = None) -> None:
+    """Read the command line that both recipes share, and train. Each stage starts from the one before."""
     name = f"{task}-akk"
     parser = argparse.ArgumentParser(description=f"Train {name}.")
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
@@ -49,15 +50,22 @@ def train_shipped(task: str, description: str, **choices) -> None:
     arguments = parser.parse_args()
     card = {"name": name, "description": description, "licence": "CC BY-SA 4.0", "data": CREDITS}
     training, dev = texts(arguments.data, "train"), texts(arguments.data, "dev")
-    model = kalamos.train(
-        task, training, arguments.output, dev, device=arguments.device, card=card, **choices
+    models = []
+    for number, settings in enumerate(stages, 1):
+        folder = Path("build", f"{name}-{number}")
+        choices = {"base": base, "settings": settings, "device": arguments.device, "card": card}
+        models.append(kalamos.train(task, training, folder, dev, **choices))
+        base = folder
+    ship(
+        models[-1], dev, arguments.output, open_model("transliterate-akk") if task == "restore" else models[0]
     )
-    note_scores(model, dev)
 
 
-def note_scores(model: Model, dev: list[kalamos.Document]) -> None:
+def ship(model: Model, dev: list[kalamos.Document], output: Path, counted: Model) -> None:
+    """Training from a base adds the texts' attestations to the base's, so they come from the first model."""
     (scores,) = kalamos.evaluate(model.manifest.task, dev, [model.folder])
     model.manifest.scores = {
         f"dev {key}": scores[key] for key in ("accuracy", "top1", "top5") if key in scores
     }
-    save_model(model.folder, model.manifest, {name: model.read(name) for name in model.manifest.files})
+    files = {name: model.read(name) for name in model.manifest.files}
+    save_model(output, model.manifest, files | {attestations.FILE: counted.read(attestations.FILE)})

@@ -5,6 +5,6 @@ from cuneiform_data import train_shipped
 train_shipped(
     "restore",
     "Signs for the breaks in an Akkadian text",
+    [{"epochs": 6, "dropout": 0.05}],
     base="transliterate-akk",
-    settings={"epochs": 6, "dropout": 0.05},
 )

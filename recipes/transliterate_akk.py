@@ -5,5 +5,8 @@ from cuneiform_data import train_shipped
 train_shipped(
     "transliterate",
     "Akkadian glyphs to words, from Old Babylonian to Seleucid",
-    settings={"epochs": 12},
+    [
+        {"epochs": 12},
+        {"epochs": 6, "dropout": 0.2, "rate": 2e-3, "matrix_rate": 1.2e-3, "weight_decay": 0.1},
+    ],
 )
