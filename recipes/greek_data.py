@@ -3,9 +3,9 @@
 import lzma
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain, cycle, groupby
 from pathlib import Path
 
 from kalamos import formats
@@ -23,6 +23,8 @@ DOCUMENTS = ("papyri", "papygreek")
 SETS = ("papyri", "papygreek", "prose", "poetry")
 # The treebanks that already follow the conventions of the Leuven team.
 LEADING = ("papyri", "leuven", "harrington")
+
+_NUMBER = re.compile("[α-ωϛϙϟϡΑ-Ω]{1,3}|[0-9/]+")
 
 Treebanks = dict[tuple[str, str], list[Sentence]]  # by set and treebank
 
@@ -73,6 +75,27 @@ def unlabelled(greek: Path, name: str) -> Iterator[list[str]]:
                 None, map(plain_token, row.split("\t")[2 if name == "duke-papyri" else 1].split())
             )
             yield [t for token, run in groupby(tokens) for t in ([token] if token == GAP else run)]
+
+
+def unlabelled_examples(
+    greek: Path, words: dict[str, int], sources: dict[str, Sequence[str]]
+) -> list[Example]:
+    """Sentences that are mostly words. An epoch meets about `words` of each text, as if from its `sources`."""
+    examples = []
+    for name, wanted in words.items():
+        sentences = [tokens for tokens in unlabelled(greek, name) if _is_prose(tokens)]
+        weight = wanted / sum(map(len, sentences))
+        examples += [
+            Example(tokens, source=source, weight=weight)
+            for tokens, source in zip(sentences, cycle(sources[name]))
+        ]
+    return examples
+
+
+def _is_prose(tokens: Sequence[str]) -> bool:
+    """Not a scrap, an account or a list. Numbers have no accent."""
+    plain = sum(1 for token in tokens if token == GAP or _NUMBER.fullmatch(token))
+    return 3 <= len(tokens) <= 80 and plain <= 0.25 * len(tokens) and tokens.count(GAP) <= 0.12 * len(tokens)
 
 
 def unlabelled_keys(greek: Path) -> list[list[str]]:

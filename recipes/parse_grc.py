@@ -11,21 +11,24 @@ from pathlib import Path
 # Batches come in about a hundred shapes. Keeping each one's compiled code nearly doubles the speed.
 os.environ |= {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "6000", "LRU_CACHE_CAPACITY": "6000"}
 
-from greek_data import harmonised_examples, read_sentences, unlabelled_keys
+import numpy as np
+from greek_data import harmonised_examples, read_sentences, unlabelled_examples, unlabelled_keys
 
 from kalamos.models import Credit
+from kalamos.tasks.tag.vectors import WordVectors
 from kalamos.training.job import Job
 from kalamos.training.tagger import TaggerTraining, TrainingSettings
-from kalamos.training.tagger_data import Example
 from kalamos.training.vectors import text_vectors
 from kalamos.trees.reshape import Shape
 
 # How often each treebank's sentences are met in an epoch: the nearer to papyri, the more often.
 WEIGHTS = {"papyri": 3, "papygreek": 2, "leuven": 1.4, "harrington": 1, "gorman-leuven": 0.9}
 WEIGHTS |= {"perseus": 0.75, "gorman": 0.75, "agdt": 0.6}
-FINAL_WEIGHTS = {"papyri": 3, "papygreek": 2, "leuven": 1, "harrington": 0.7, "gorman-leuven": 0.55}
-FINAL_WEIGHTS |= {"perseus": 0.4, "gorman": 0.45, "agdt": 0.35}
-DEV = (("papyri", "papyri"), ("papygreek", "papygreek"), ("prose", "leuven"))
+# The unlabelled words that self-training meets in an epoch, and the treebanks whose habits they are read with.
+UNLABELLED = {"duke-papyri": 420_000, "glaux-text": 330_000}
+READ_AS = {"duke-papyri": ("", "", "papygreek"), "glaux-text": ("", "gorman")}
+# The shipped convention: that of Leuven, which has the empty name, moved towards the two largest others.
+CONVENTION = {"": 0.5, "gorman": 0.3, "papygreek": 0.2}
 
 CARD = {
     "name": "parse-grc",
@@ -43,22 +46,24 @@ CARD = {
 }
 
 
-def weighted(treebanks: dict[tuple[str, str], list[Example]], weights: dict[str, float]) -> list[Example]:
-    return [e._replace(weight=weights[name]) for (_, name), own in treebanks.items() for e in own]
-
-
 def main(data: str = "../shared/data", output: str = "src/kalamos/models/bundled/parse-grc") -> None:
     greek = Path(data) / "greek"
     job = Job("parse", [], Path(output), card=CARD)
-    vectors = text_vectors(unlabelled_keys(greek))
+    saved = job.checkpoint / "vectors.npz"
+    if not saved.exists():
+        saved.parent.mkdir(parents=True, exist_ok=True)
+        np.savez(saved, **text_vectors(unlabelled_keys(greek))._asdict())
     train, dev = (
         harmonised_examples(read_sentences(job, greek, split), Shape()) for split in ("train", "dev")
     )
-    examples = weighted(train, WEIGHTS)
-    settings = TrainingSettings(spelling="greek", epochs=16)
-    training = TaggerTraining(job, settings, examples, [e for key in DEV for e in dev[key]], vectors)
+    examples = [e._replace(weight=WEIGHTS[name]) for (_, name), own in train.items() for e in own]
+    held_out = [example for (part, _), own in dev.items() if part != "poetry" for example in own]
+    settings = TrainingSettings(spelling="greek", epochs=5, dropout=0.25)
+    training = TaggerTraining(job, settings, examples, held_out, WordVectors(**np.load(saved)))
     training.fit(examples)
-    training.fit(weighted(train, FINAL_WEIGHTS), "papyri", epochs=3, rate=4e-4)
+    unlabelled = unlabelled_examples(greek, UNLABELLED, READ_AS)
+    training.fit(examples, "self-training", unlabelled, epochs=12, rate=1.6e-3)
+    training.blend_sources(CONVENTION)
     training.save("grc", scheme="agdt", other_tasks=["tag"])
     shutil.rmtree(job.checkpoint)
 

@@ -8,6 +8,12 @@ import torch
 from torch import Tensor, nn
 
 
+def small_embedding(count: int, width: int, spread: float) -> nn.Embedding:
+    table = nn.Embedding(count, width)
+    nn.init.normal_(table.weight, std=spread)
+    return table
+
+
 class PooledDropout(nn.Module):
     """Dropout that cuts its masks from one pool: on a CPU, drawing each anew costs as much as the layer."""
 
@@ -96,3 +102,26 @@ class _PairedDots(torch.autograd.Function):
 
 def _offsets(numbers: Tensor, count: int) -> Tensor:
     return torch.searchsorted(numbers, torch.arange(count + 1, device=numbers.device))
+
+
+def summed_cross_entropy(scores: Tensor, right: Tensor) -> Tensor:
+    """Over the rows whose right answer is not negative."""
+    loss: Tensor = _CrossEntropy.apply(scores, right)  # type: ignore[no-untyped-call]
+    return loss
+
+
+class _CrossEntropy(torch.autograd.Function):
+    """With thousands of classes in half precision, torch's own takes a quarter of a step on a CPU."""
+
+    @staticmethod
+    def forward(context: Any, scores: Tensor, right: Tensor) -> Tensor:
+        shares = scores.softmax(1)
+        counts, right = right[:, None] >= 0, right[:, None].clamp(min=0)
+        chosen = shares.gather(1, right).float()
+        context.save_for_backward(shares.scatter_(1, right, (chosen - 1).to(shares.dtype)), counts)
+        return -(chosen.clamp(min=1e-30).log() * counts).sum()
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        errors, counts = context.saved_tensors
+        return errors * (gradients[0] * counts).to(errors.dtype), None

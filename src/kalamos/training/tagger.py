@@ -1,13 +1,13 @@
 """Trains, calibrates and saves the tagger, with a parser head if the examples have arcs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn import functional
 
 from kalamos.errors import KalamosError
 from kalamos.models import Model, pack_arrays, save_model
@@ -23,10 +23,10 @@ from kalamos.tasks.tag.vectors import NO_VECTORS, WordVectors
 from kalamos.training import loop
 from kalamos.training.export import export
 from kalamos.training.job import Job
+from kalamos.training.layers import summed_cross_entropy
 from kalamos.training.tagger_data import (
     EDITS,
     ENTRY,
-    FORM,
     HEAD,
     IGNORED,
     LABEL,
@@ -40,11 +40,11 @@ from kalamos.training.tagger_data import (
     instructive_edits,
 )
 from kalamos.training.tagger_lessons import Lessons, Scored, add_lemmas_and_slots
-from kalamos.training.tagger_network import SlotTable, TaggerNetwork, arc_size
+from kalamos.training.tagger_network import LOSS_WEIGHTS, SlotTable, TaggerNetwork, arc_size
+from kalamos.training.tagger_unlabelled import SelfTraining
 from kalamos.training.weights import load_weights
 
 ENGINE = "neural"
-_LOSS_WEIGHTS = {"tag": 0.7, "head": 1.0, "label": 1.0}
 _EDIT_WEIGHT = 0.4
 _TEMPERATURES = np.arange(0.7, 2.5, 0.05)
 
@@ -114,7 +114,14 @@ class TaggerTraining:
         entries = self._lessons.numbers if self._lessons else {}
         return Dataset(examples, self.vocabulary, self._encoder, self._edits, entries)
 
-    def fit(self, examples: Sequence[Example], phase: str = "training", **changes: Any) -> None:
+    def fit(
+        self,
+        examples: Sequence[Example],
+        phase: str = "training",
+        unlabelled: Sequence[Example] = (),
+        **changes: Any,
+    ) -> None:
+        """`unlabelled` sentences are for a parser that is already trained: it is its own teacher."""
         settings = msgspec.structs.replace(self.settings, **changes)
         data = self.dataset(examples)
         words = min(settings.batch, max(settings.least_batch, sum(map(len, data.sentences)) // 60))
@@ -127,15 +134,19 @@ class TaggerTraining:
             weight_decay=settings.weight_decay,
             patience=max(8, int(settings.epochs)),  # the falling rate brings most of the gain
         )
-        loop.fit(
-            self.job,
-            self.network,
-            schedule,
-            lambda generator: data.plan(words, generator),
-            lambda chosen: self._loss(data.batch(chosen, self.job.device), words),
-            self._dev_score if self._dev else None,
-            phase,
-        )
+        pupil = SelfTraining(self.network) if unlabelled else None
+        sets = [data, *([self.dataset(unlabelled)] if pupil else [])]
+
+        def batches(generator: np.random.Generator) -> list[tuple[Dataset, NDArray[np.intp]]]:
+            planned = [(own, chosen) for own in sets for chosen in own.plan(words, generator)]
+            return [planned[number] for number in generator.permutation(len(planned))]
+
+        def loss(planned: tuple[Dataset, NDArray[np.intp]]) -> Tensor:
+            batch = planned[0].batch(planned[1], self.job.device)
+            return (pupil.loss(batch) if pupil and planned[0] is not data else self._loss(batch)) / words
+
+        score = self._dev_score if self._dev else None
+        loop.fit(self.job, pupil or self.network, schedule, batches, loss, score, phase)
 
     def _scores(self, batch: Batch, hints: Tensor, *, edits: bool) -> Scored:
         network, columns = self.network, batch.columns
@@ -144,20 +155,14 @@ class TaggerTraining:
             batch = batch._replace(
                 characters=batch.characters.masked_fill(is_lost & (batch.characters > 0), UNKNOWN)
             )
-        forms = functional.embedding(columns[:, :, FORM], network.forms(*batch[:3]))
-        tags, words, *parsed = network.sentences(forms, hints, batch.sources)
+        tags, words, *parsed = network.read(batch, hints)
         scored = {"tag": (tags.flatten(0, 1), columns[:, :, TAG].masked_fill(hints > 0, IGNORED).flatten())}
         if network.labels:
-            arcs, as_dependent, as_head = parsed
+            arcs, as_dependent, as_head, *rough = parsed
             heads = columns[:, :, HEAD]
-            chosen = (
-                heads.clamp(min=0) + torch.arange(len(heads), device=heads.device)[:, None] * heads.shape[1]
-            )
-            labels = network.labels(
-                as_dependent.flatten(0, 1), as_head.flatten(0, 1).index_select(0, chosen.flatten())
-            )
             scored["head"] = arcs.flatten(0, 1), heads.flatten()
-            scored["label"] = labels, columns[:, :, LABEL].flatten()
+            scored["label"] = network.label(as_dependent, as_head, heads), columns[:, :, LABEL].flatten()
+            scored |= {"rough head": (scores.flatten(0, 1), heads.flatten()) for scores in rough}
         if edits:
             wanted = columns[:, :, EDITS:].flatten(0, 1)
             taught = (wanted != IGNORED).any(1)
@@ -169,19 +174,19 @@ class TaggerTraining:
                 scored |= self._lessons.scores(network, words.flatten(0, 1), entries, is_told)
         return scored
 
-    def _loss(self, batch: Batch, words: int) -> Tensor:
+    def _loss(self, batch: Batch) -> Tensor:
         tags = batch.columns[:, :, TAG]
         sentence, share = torch.rand(2, len(tags), 1, device=tags.device)
         told = (sentence < self.settings.hints) & (torch.rand(tags.shape, device=tags.device) < 2 * share)
         if self.settings.hints >= 1:
             told.fill_(True)
         losses = [
-            _LOSS_WEIGHTS.get(name, _EDIT_WEIGHT) * _cross_entropy(scores, right)
+            LOSS_WEIGHTS.get(name, _EDIT_WEIGHT) * summed_cross_entropy(scores, right)
             for name, (scores, right) in self._scores(
                 batch, (tags + 1).clamp(min=0) * told, edits=True
             ).items()
         ]
-        return torch.stack(losses).sum() / words
+        return torch.stack(losses).sum()
 
     def _dev_batches(self, device: str) -> Iterator[Scored]:
         assert self._dev
@@ -204,11 +209,17 @@ class TaggerTraining:
         losses: dict[str, Tensor] = {}
         for scored in self._dev_batches("cpu"):
             for name, (scores, right) in scored.items():
-                tried = [_cross_entropy(scores / t, right) for t in _TEMPERATURES]
+                tried = [summed_cross_entropy(scores / t, right) for t in _TEMPERATURES]
                 losses[name] = torch.stack(tried) + losses.get(name, 0)
         return {
             name: round(float(_TEMPERATURES[loss.argmin()]), 2) for name, loss in losses.items() if loss.any()
         }
+
+    @torch.no_grad()
+    def blend_sources(self, shares: Mapping[str, float]) -> None:
+        """Predict in a convention that lies between those of several treebanks."""
+        habits = self.network.sentences.sources.weight
+        habits[0] = sum(habits[self.vocabulary.sources.index(name)] * share for name, share in shares.items())
 
     def save(self, language: str, **manifest: Any) -> Model:
         shape, files = self.exported()
@@ -230,10 +241,6 @@ class TaggerTraining:
             vectors_file.FILE: pack_arrays(**self.vectors._asdict()),
             **export_graphs(self.network, self.settings, self.vectors.size),
         }
-
-
-def _cross_entropy(scores: Tensor, right: Tensor) -> Tensor:
-    return functional.nll_loss(scores.float().log_softmax(1), right, reduction="sum")
 
 
 def export_graphs(network: TaggerNetwork, settings: TaggerSettings, vector_size: int) -> dict[str, bytes]:

@@ -29,8 +29,8 @@ class Example(NamedTuple):
     """A sentence. None stands for what is not annotated."""
 
     forms: Sequence[str]
-    tags: Sequence[str | None]
-    lemmas: Sequence[str | None]
+    tags: Sequence[str | None] = ()
+    lemmas: Sequence[str | None] = ()
     heads: Sequence[int | None] = ()
     labels: Sequence[str | None] = ()
     source: str = ""  # names a treebank whose conventions differ from those to be predicted
@@ -155,18 +155,22 @@ class Dataset:
         self.sentences: list[NDArray[np.int32]] = []
         sources, weights = [], []
         for example in examples:
-            rows = [
+            rows = np.full((len(example.forms), EDITS + len(parts)), IGNORED, np.int32)
+            rows[:, FORM] = [forms.setdefault(form, len(forms)) for form in example.forms]
+            rows[: len(example.tags), TAG:] = np.reshape(
                 [
-                    forms.setdefault(form, len(forms)),
-                    tags.get(tag, IGNORED) if (tag := example.tags[i]) else IGNORED,
-                    IGNORED if not example.heads or example.heads[i] is None else example.heads[i],
-                    labels.get(example.labels[i] or "", IGNORED) if example.labels else IGNORED,
-                    entries.get((encoder.key(form), example.lemmas[i], example.tags[i]), IGNORED),
-                    *edit_numbers.get((encoder.key(form), example.lemmas[i] or ""), no_edit),
-                ]
-                for i, form in enumerate(example.forms)
-            ]
-            for window in _windows(np.array(rows, np.int32)):
+                    [
+                        tags.get(tag, IGNORED) if (tag := example.tags[i]) else IGNORED,
+                        IGNORED if not example.heads or example.heads[i] is None else example.heads[i],
+                        labels.get(example.labels[i] or "", IGNORED) if example.labels else IGNORED,
+                        entries.get((encoder.key(form), example.lemmas[i], example.tags[i]), IGNORED),
+                        *edit_numbers.get((encoder.key(form), example.lemmas[i] or ""), no_edit),
+                    ]
+                    for i, form in enumerate(example.forms[: len(example.tags)])
+                ],
+                (-1, rows.shape[1] - TAG),
+            )
+            for window in _windows(rows):
                 self.sentences.append(window)
                 sources.append(
                     vocabulary.sources.index(example.source) if example.source in vocabulary.sources else 0
@@ -177,7 +181,7 @@ class Dataset:
         self._forms = encoder.encode(list(forms))
 
     def plan(self, words: int, generator: np.random.Generator | None = None) -> list[NDArray[np.intp]]:
-        """Batches of sentences of about one length. With a generator: by weight, in random order."""
+        """Batches of sentences of about one length. With a generator: drawn by weight."""
         chosen = np.arange(len(self.sentences))
         if generator:
             repeats = (self._weights + generator.random(len(chosen))).astype(int)
@@ -189,7 +193,7 @@ class Dataset:
             size = int((lengths >= 0.8 * lengths[0]).sum())  # inference has no padding, so keep it rare
             batches.append(chosen[:size])
             chosen = chosen[size:]
-        return [batches[i] for i in generator.permutation(len(batches))] if generator else batches
+        return batches
 
     def batch(self, chosen: NDArray[np.intp], device: str) -> Batch:
         columns = np.full((len(chosen), self._lengths[chosen].max(), self.sentences[0].shape[1]), IGNORED)

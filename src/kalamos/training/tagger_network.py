@@ -13,9 +13,11 @@ from torch.nn import functional
 from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.features import PADDING, UNKNOWN, TaggerSettings, Vocabulary, tag_slots
 from kalamos.tasks.tag.spelling import SPELLINGS
+from kalamos.training.tagger_data import FORM, Batch
 from kalamos.training.tagger_heads import LemmaNetwork, LemmaWriter, SlotNetwork, SpellingReader
 from kalamos.trees.reshape import label_marks, plain_label
 
+LOSS_WEIGHTS = {"tag": 0.7, "head": 1.0, "rough head": 0.3, "label": 1.0}
 _CHARACTER_SIZE = 32
 _KERNEL = 4
 _ENDING = 10  # characters that are also read by their place from the end
@@ -123,8 +125,44 @@ class _Attention(nn.Module):
         return mixed
 
 
+class _Draft(nn.Module):
+    """A first, rough tree, along which each word hears from its head, grandparent, children and siblings."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.arc_size, self.message_size = size // 8, size // 4
+        self.ends = nn.Linear(size, 2 * self.arc_size + 2 * _NEAR + 1)
+        self.messages = nn.Linear(size, 2 * self.message_size)
+        self.heard = nn.Linear(4 * self.message_size, size // 2)
+        self.own = nn.Linear(size, size // 2)
+        self.output = nn.Linear(size // 2, size)
+        nn.init.normal_(self.output.weight, std=0.01)
+
+    def forward(self, states: Tensor) -> tuple[Tensor, Tensor]:
+        """What to add to the states, and the rough tree's arc scores."""
+        ends = self.ends(states).float()
+        dependent, head, by_distance = ends.tensor_split([self.arc_size, 2 * self.arc_size], 2)
+        down, up = self.messages(states).float().relu().split(self.message_size, 2)
+        with torch.autocast(states.device.type, enabled=False):
+            arcs = _arc_scores(dependent, head, by_distance)
+            # The root has no head.
+            shares = functional.pad(arcs[:, 1:].softmax(2), (0, 0, 1, 0))
+            of_head, of_children = shares @ down, shares.transpose(1, 2) @ up * 0.5
+            further = shares @ torch.cat([of_head, of_children], 2)
+        heard = self.heard(torch.cat([of_head, of_children, further], 2))
+        return self.output(functional.silu(heard + self.own(states))), arcs
+
+
+def _arc_scores(dependents: Tensor, heads: Tensor, by_distance: Tensor) -> Tensor:
+    """[sentence, word, head], with a bias for the head's direction and distance."""
+    places = torch.arange(heads.shape[1], device=heads.device)
+    distances = (places[None] - places[:, None]).clamp(-_NEAR, _NEAR) + _NEAR
+    arcs: Tensor = dependents @ heads.transpose(1, 2) * int(heads.shape[2]) ** -0.5
+    return arcs + by_distance.gather(2, distances.expand_as(arcs))
+
+
 class _ArcScorer(nn.Module):
-    """Biaffine, with a bias for the head's direction and distance."""
+    """Biaffine."""
 
     def __init__(self, size: int, arc_size: int) -> None:
         super().__init__()
@@ -140,11 +178,8 @@ class _ArcScorer(nn.Module):
         )
         head, label_head = functional.leaky_relu(self.as_head(states), 0.1).split(self.arc_size, 2)  # type: ignore[no-untyped-call]
         query, by_distance = self.bilinear(dependent).float(), self.distance(dependent).float()
-        places = torch.arange(states.shape[1], device=states.device)
-        distances = (places[None] - places[:, None]).clamp(-_NEAR, _NEAR) + _NEAR
         with torch.autocast(states.device.type, enabled=False):
-            arcs = query @ head.float().transpose(1, 2) * self.arc_size**-0.5
-        return arcs + by_distance.gather(2, distances.expand_as(arcs)), label_dependent, label_head
+            return _arc_scores(query, head.float(), by_distance), label_dependent, label_head
 
 
 class SentenceNetwork(nn.Module):
@@ -161,12 +196,16 @@ class SentenceNetwork(nn.Module):
         self.recurrent = nn.ModuleList(nn.LSTM(s, width, batch_first=True, bidirectional=True) for s in sizes)
         self.norms = nn.ModuleList(nn.LayerNorm(2 * width) for _ in sizes)
         self.attention = _Attention(2 * width) if vocabulary.labels else None
+        self.draft = _Draft(2 * width) if vocabulary.labels else None
         self.arcs = _ArcScorer(2 * width, arc_size(settings)) if vocabulary.labels else None
         self.word = nn.Linear(3 * width + (arc_size(settings) if vocabulary.labels else 0), width)
         self.tags = SlotTable(slots, width)
 
     def forward(self, forms: Tensor, hints: Tensor, sources: Tensor) -> tuple[Tensor, ...]:
-        """Tag scores and word states; with a parser head, arc scores and the two halves of a label."""
+        """Tag scores and word states; with a parser head, arc scores and the two halves of a label.
+
+        In training, the arc scores of the rough tree come last.
+        """
         forms = forms + functional.embedding(hints, self.hints()) + self.sources(sources)[:, None]
         states = forms = shared_dropout(forms, self.dropout * 0.7, self.training)
         total = None
@@ -176,13 +215,16 @@ class SentenceNetwork(nn.Module):
             if self.attention and depth == len(self.norms) - 1:
                 total = total + shared_dropout(self.attention(total), self.dropout, self.training)
             states = shared_dropout(norm(total), self.dropout, self.training)
-        seen, parsed = [states, forms.to(states.dtype)], ()
-        if self.arcs:
-            parsed = arcs, _, label_head = self.arcs(states)
-            # A word's likely head helps to settle its case and gender.
-            seen.append(arcs.detach().softmax(2).to(label_head.dtype) @ label_head)
-        words = self.word(torch.cat(seen, 2)).relu()
-        return words @ self.tags().T, words, *parsed
+        if not (self.draft and self.arcs):
+            words = self.word(torch.cat([states, forms.to(states.dtype)], 2)).relu()
+            return words @ self.tags().T, words
+        change, rough = self.draft(states)
+        states = states + shared_dropout(change, self.dropout, self.training)
+        arcs, label_dependent, label_head = self.arcs(states)
+        # A word's likely head helps to settle its case and gender.
+        of_head = arcs.detach().softmax(2).to(label_head.dtype) @ label_head
+        words = self.word(torch.cat([states, forms.to(states.dtype), of_head], 2)).relu()
+        return words @ self.tags().T, words, arcs, label_dependent, label_head, *[rough] * self.training
 
 
 class LabelNetwork(nn.Module):
@@ -232,3 +274,18 @@ class TaggerNetwork(nn.Module):
             self.lemmas = LemmaNetwork(len(vocabulary.lemmas), settings.width)
             self.reader = SpellingReader(len(vocabulary.characters), settings.width)
             self.writer = LemmaWriter(len(vocabulary.letters))
+
+    def read(self, batch: Batch, hints: Tensor, is_shown: Tensor | None = None) -> tuple[Tensor, ...]:
+        forms = functional.embedding(batch.columns[:, :, FORM], self.forms(*batch[:3]))
+        shown = forms if is_shown is None else forms * is_shown[:, :, None]
+        outputs: tuple[Tensor, ...] = self.sentences(shown, hints, batch.sources)
+        return outputs
+
+    def label(self, as_dependent: Tensor, as_head: Tensor, heads: Tensor) -> Tensor:
+        """For each word, scores for the label of its arc from the given head."""
+        assert self.labels
+        chosen = heads.clamp(min=0) + torch.arange(len(heads), device=heads.device)[:, None] * heads.shape[1]
+        scores: Tensor = self.labels(
+            as_dependent.flatten(0, 1), as_head.flatten(0, 1).index_select(0, chosen.flatten())
+        )
+        return scores

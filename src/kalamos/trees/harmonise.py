@@ -47,13 +47,21 @@ def harmonise_formulae(tree: Tree) -> None:
     """For documents. A date or an address with no verb is ExD, as in PapyGreek; a greeting is PRED."""
     for clause in tree.root.children:
         if clause.empty and clause.relation in ("PRED", "ExD"):
-            infinitive = next((node for node in clause.children if node.tag[MOOD : MOOD + 1] == "n"), None)
-            if infinitive and infinitive.lemma == "χαίρω":
+            verbs = [node for node in _below(clause) if node.tag.startswith("v") and node.tag[MOOD] != "p"]
+            greeting = next((node for node in verbs if node.lemma == "χαίρω" and node.tag[MOOD] == "n"), None)
+            if greeting:
                 clause.relation = "PRED"
-                for node in [node for node in clause.children if node.lemma == "πολύς"]:
-                    node.attach(infinitive)  # πλεῖστα χαίρειν
-            elif not any(node.base == "PNOM" or node.tag.startswith("v") for node in clause.children):
+                for node in [n for n in clause.children if n.lemma == "πολύς" and not n.children]:
+                    node.attach(greeting)  # πλεῖστα χαίρειν
+            elif not verbs and not any(n.base == "PNOM" or n.tag.startswith("v") for n in clause.children):
                 clause.relation = "ExD"
+
+
+def _below(node: Node) -> list[Node]:
+    nodes = list(node.children)
+    for below in nodes:
+        nodes.extend(below.children)
+    return nodes
 
 
 def usual_tag(tag: str) -> str:
@@ -127,9 +135,10 @@ def _demote(group: Node, heir: Node, tree: Tree) -> None:
 
 
 def _settle_part_of_speech(node: Node) -> None:
-    """καί is an adverb only where it means "also", and δέ a conjunction only where it coordinates."""
+    """καί and δέ are conjunctions only where they coordinate."""
     if node.lemma == "καί" and node.relation:
-        node.tag = ("d" if node.base in ("AuxZ", "ADV") else "c") + EMPTY_TAG[1:]
+        links_clause = node.base == "AuxY" and not (node.parent and node.parent.base == "COORD")
+        node.tag = ("d" if links_clause or node.base in ("AuxZ", "ADV") else "c") + EMPTY_TAG[1:]
     elif node.lemma == "δέ" and node.relation:
         node.tag = ("c" if node.base == "COORD" else "d") + EMPTY_TAG[1:]
     elif node.tag.startswith("d"):
