@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kalamos.document import Document, Sentence, Token, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
-from kalamos.formats.agdt_names import key_of
+from kalamos.formats.agdt.names import key_of
 from kalamos.formats.sources import InputFile
 from kalamos.formats.treebank import convert_scheme, link_heads, report_faults
 from kalamos.options import Options

@@ -10,8 +10,8 @@ from typing import NamedTuple, cast
 from kalamos.document import Document, Guess, Line, Sentence, Span, Token
 from kalamos.formats import xml
 from kalamos.formats.sources import InputFile
-from kalamos.formats.tei_choices import AS_READ, REG_SPAN, reg_markup, write_prose
-from kalamos.formats.tei_cuneiform_writer import MODEL
+from kalamos.formats.tei.cuneiform_writer import MODEL
+from kalamos.formats.tei.prose_writer import AS_READ, REG_SPAN, reg_markup, write_prose
 from kalamos.options import Options
 from kalamos.writing.prose import KEPT, LANGUAGE, token_spans
 

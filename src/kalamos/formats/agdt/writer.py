@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 from kalamos.document import Document, Sentence, Span, Token, Word
 from kalamos.formats import xml
-from kalamos.formats.agdt_names import (
+from kalamos.formats.agdt.names import (
     ELLIPSIS,
     LAYERS,
     MARKS,

@@ -8,7 +8,7 @@ from kalamos.document import Gap, Guess, Line, Role, Sign, State, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.plain import CUNEIFORM_LANGUAGES
-from kalamos.formats.tei_cuneiform_writer import (
+from kalamos.formats.tei.cuneiform_writer import (
     MODEL,
     SILENT_JOINERS,
     STATES,

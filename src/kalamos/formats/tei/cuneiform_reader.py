@@ -10,8 +10,8 @@ from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.plain import CUNEIFORM_LANGUAGES
 from kalamos.formats.sources import InputFile
-from kalamos.formats.tei_cuneiform_lines import LineReader, Node, flat_text, nodes_in
-from kalamos.formats.tei_cuneiform_writer import (
+from kalamos.formats.tei.cuneiform_lines import LineReader, Node, flat_text, nodes_in
+from kalamos.formats.tei.cuneiform_writer import (
     DIGEST,
     META,
     VERSION,

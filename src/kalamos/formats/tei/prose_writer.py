@@ -7,7 +7,7 @@ from urllib.parse import quote
 from kalamos.document import Document, Token
 from kalamos.formats import xml
 from kalamos.formats.splice import splice
-from kalamos.formats.tei_cuneiform_writer import MODEL, NAMESPACE, header
+from kalamos.formats.tei.cuneiform_writer import MODEL, NAMESPACE, header
 from kalamos.formats.text import is_respelt, modern_spelling, modern_words
 from kalamos.options import Options
 

@@ -1,11 +1,11 @@
-"""AGDT XML, as Arethusa, Perseus, Pedalion and PapyGreek write it."""
+"""Reads AGDT XML."""
 
 from collections.abc import Iterator, Mapping
 
 from kalamos.document import Document, Sentence, Token, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
-from kalamos.formats.agdt_names import (
+from kalamos.formats.agdt.names import (
     ELLIPSIS,
     LAYERS,
     MARKS,
@@ -16,14 +16,11 @@ from kalamos.formats.agdt_names import (
     Layer,
     key_of,
 )
-from kalamos.formats.agdt_writer import write
 from kalamos.formats.guess_marks import read_marks
 from kalamos.formats.sources import InputFile
 from kalamos.formats.treebank import link_heads, report_faults, usual_spacing
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import DELETED, is_greek
-
-__all__ = ["read", "write"]
 
 # What annotation tools write where nothing is annotated yet.
 _PLACEHOLDERS = frozenset(("_", "---------", "_________", "nil", "UNDEFINED"))

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 
 from kalamos.document import Analysis, Document, Line, Sentence, Sign, Token, Word
 from kalamos.errors import KalamosError
-from kalamos.formats.oracc_signs import Grapheme, LineSigns
+from kalamos.formats.oracc.signs import Grapheme, LineSigns
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from kalamos.document import Document, Sentence, Token, Word
-from kalamos.formats import conllu_reader as columns
+from kalamos.formats.conllu import sentence as columns
 from kalamos.formats.guess_marks import write_marks
 from kalamos.formats.splice import line_end, splice
 from kalamos.formats.treebank import Row, line_label, rows_of, with_sentences

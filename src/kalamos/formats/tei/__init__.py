@@ -6,9 +6,10 @@ from itertools import chain, islice
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats import tei_cuneiform_reader, tei_cuneiform_writer, xml
+from kalamos.formats import xml
 from kalamos.formats.plain import is_cuneiform, read_plain_lines
 from kalamos.formats.sources import InputFile
+from kalamos.formats.tei import cuneiform_reader, cuneiform_writer
 from kalamos.options import Options
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -22,10 +23,10 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     root = xml.parse(text, file.name)
     if not _ROOT.match(f"<{xml.local_name(root)} "):
         raise KalamosError(f"this is not TEI: its root is <{xml.local_name(root)}>")
-    if tei_cuneiform_reader.editions(root):
-        yield from tei_cuneiform_reader.read(file, text, root, options)
+    if cuneiform_reader.editions(root):
+        yield from cuneiform_reader.read(file, text, root, options)
     else:
-        from kalamos.formats.tei_prose import read_prose
+        from kalamos.formats.tei.prose_reader import read_prose
 
         yield read_prose(file, text, root, options)
 
@@ -36,15 +37,15 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
     first = list(islice(documents, 1))
     if not first:
         return
-    parts = tei_cuneiform_reader.parts_in_file(first[0])
+    parts = cuneiform_reader.parts_in_file(first[0])
     first += islice(documents, max(parts, 1))
-    if len(first) == parts and (spliced := tei_cuneiform_writer.written_back(first, options)):
+    if len(first) == parts and (spliced := cuneiform_writer.written_back(first, options)):
         yield spliced
     elif len(first) == 1:
         yield _whole(first[0], options)
     else:
-        header = tei_cuneiform_writer.header("Texts")
-        yield f'{_DECLARATION}<teiCorpus xmlns="{tei_cuneiform_writer.NAMESPACE}">\n{header}'
+        header = cuneiform_writer.header("Texts")
+        yield f'{_DECLARATION}<teiCorpus xmlns="{cuneiform_writer.NAMESPACE}">\n{header}'
         for document in chain(first, documents):
             text = _whole(document, options)
             root = _ROOT.search(text)
@@ -55,7 +56,7 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 def _whole(document: Document, options: Options) -> str:
     read_plain_lines(document, options)
     if is_cuneiform(document) or not (document.lines or document.sentences):
-        return _DECLARATION + tei_cuneiform_writer.written_anew(document, options)
-    from kalamos.formats.tei_prose import write_prose
+        return _DECLARATION + cuneiform_writer.written_anew(document, options)
+    from kalamos.formats.tei.prose_reader import write_prose
 
     return write_prose(document, options)

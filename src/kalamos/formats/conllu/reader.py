@@ -1,17 +1,14 @@
-"""CoNLL-U. An AGDT ellipsis node is an empty node, and the arcs that touch one are in DEPS."""
+"""Reads a CoNLL-U file, in documents of a bounded size."""
 
 from collections.abc import Iterator
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats.conllu_reader import META_PREFIX, read_sentence
-from kalamos.formats.conllu_writer import write
+from kalamos.formats.conllu.sentence import META_PREFIX, read_sentence
 from kalamos.formats.sources import InputFile
 from kalamos.formats.treebank import report_faults
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import is_greek
-
-__all__ = ["read", "write"]
 
 # A longer document comes in parts, so that memory does not grow with the file.
 SENTENCES_IN_A_PART = 500

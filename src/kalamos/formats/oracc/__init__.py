@@ -1,0 +1,5 @@
+"""ORACC's corpus JSON."""
+
+from kalamos.formats.oracc.reader import read
+
+__all__ = ["read"]
