@@ -15,6 +15,7 @@ from kalamos.api import (
     open_corpus,
     parse,
     read,
+    render,
     restore,
     segment,
     sign,
@@ -24,18 +25,21 @@ from kalamos.api import (
     transliterate,
     write,
 )
-from kalamos.document import Candidate, Document, Gap, Guess, Line, Sentence, Sign, Token, Word
+from kalamos.document import Analysis, Candidate, Document, Gap, Guess, Line, Sentence, Sign, Token, Word
 from kalamos.errors import KalamosError
+from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.pipeline import Pipeline
 
 __all__ = [
+    "Analysis",
     "Candidate",
     "Document",
     "Gap",
     "Guess",
     "KalamosError",
     "Line",
+    "Model",
     "Options",
     "Pipeline",
     "Sentence",
@@ -51,6 +55,7 @@ __all__ = [
     "open_corpus",
     "parse",
     "read",
+    "render",
     "restore",
     "segment",
     "sign",

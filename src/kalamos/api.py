@@ -4,15 +4,16 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
 from kalamos import formats
+from kalamos.corpus.defaults import CONFIDENCE
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats.output import encode, replacing
 from kalamos.formats.table import output_format
-from kalamos.models import Model, check_destination, open_model
-from kalamos.options import Options
+from kalamos.models import Model, check_destination, open_model, serves
+from kalamos.options import Keywords, log_notice, options_of
 from kalamos.tasks.base import Scorer, Scores, check_engine, evaluation_of, find_task, resolve
 from kalamos.tasks.pipeline import Pipeline
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from kalamos.tasks.transliterate.signs import SignReport
 
 PathLike = str | Path
+ModelLike = str | Path | Model  # a shipped model's name, a folder, or what `train` returned
 Data = PathLike | Document | Iterable[PathLike | Document]
 
 _TRAIN_EXTRA = (
@@ -40,13 +42,20 @@ _TRAIN_EXTRA = (
 
 class _TaskFunction(Protocol):
     def __call__(
-        self, text: str | Document, model: PathLike | None = None, engine: str | None = None, **options: Any
+        self,
+        text: str | Document,
+        model: ModelLike | None = None,
+        engine: str | None = None,
+        **options: Unpack[Keywords],
     ) -> Document: ...
 
 
 def _task_function(task: str, summary: str) -> _TaskFunction:
     def run(
-        text: str | Document, model: PathLike | None = None, engine: str | None = None, **options: Any
+        text: str | Document,
+        model: ModelLike | None = None,
+        engine: str | None = None,
+        **options: Unpack[Keywords],
     ) -> Document:
         return load(model, task, engine, **options)(text)
 
@@ -64,7 +73,7 @@ parse = _task_function("parse", "Give each sentence its dependency tree, lemmas 
 normalize = _task_function("normalize", "Modernise old spelling.")
 
 
-def sign(query: str, model: PathLike | None = None) -> "list[SignReport]":
+def sign(query: str, model: ModelLike | None = None) -> "list[SignReport]":
     """Look a sign up by glyph, value, name, code point or list number."""
     from kalamos.tasks.transliterate.signs import look_up_sign
 
@@ -72,55 +81,78 @@ def sign(query: str, model: PathLike | None = None) -> "list[SignReport]":
 
 
 def load(
-    model: PathLike | None = None, task: str | None = None, engine: str | None = None, **options: Any
+    model: ModelLike | None = None,
+    task: str | None = None,
+    engine: str | None = None,
+    **options: Unpack[Keywords],
 ) -> Pipeline:
     """A pipeline for a model, by name or folder, or for a task with its shipped models."""
     opened = open_model(model) if model else None
     task = task or (opened.manifest.task if opened else None)
     if task is None:
         raise KalamosError("name a model or a task")
-    return Pipeline(task, opened, engine, Options(**options))
+    return Pipeline(task, opened, engine, options_of(options))
 
 
-def read(path: PathLike, format: str | None = None, **options: Any) -> Iterator[Document]:
+def read(path: PathLike, format: str | None = None, **options: Unpack[Keywords]) -> Iterator[Document]:
     """Stream the documents in a file, a folder or a zip."""
-    return formats.read([path], format, Options(**options))
+    return formats.read([path], format, options_of(options))
 
 
 def write(
-    documents: Document | Iterable[Document], path: PathLike, format: str | None = None, **options: Any
+    documents: Document | Iterable[Document],
+    path: PathLike,
+    format: str | None = None,
+    **options: Unpack[Keywords],
 ) -> None:
     """Write documents to one file, in the format that `format` or else the suffix names."""
-    stream = iter([documents] if isinstance(documents, Document) else documents)
+    from kalamos.tasks.convert import converted
+
+    stream, settings = iter(_each(documents)), options_of(options)
     first = list(islice(stream, 1))
     format = format or output_format("convert", "text", next(iter(first), None), Path(path))
     with replacing(Path(path)) as file:
-        file.writelines(encode(chain(first, stream), format, Options(**options)))
+        file.writelines(encode(converted(chain(first, stream), format, settings), format, settings))
+
+
+def render(
+    documents: Document | Iterable[Document], format: str = "text", **options: Unpack[Keywords]
+) -> str:
+    """What `write` would write, as a string."""
+    from kalamos.tasks.convert import converted
+
+    if format == "xlsx":
+        raise KalamosError("a workbook is not text; use `write`")
+    settings = options_of(options)
+    return formats.render(converted(_each(documents), format, settings), format, settings)
 
 
 def evaluate(
     task: str,
     gold: Data,
-    models: Sequence[PathLike] = (),
-    engines: Sequence[str] = (),
-    predicted: Sequence[PathLike] = (),
+    models: ModelLike | Sequence[ModelLike] = (),
+    engines: str | Sequence[str] = (),
+    predicted: PathLike | Sequence[PathLike] = (),
     format: str | None = None,
-    **options: Any,
+    **options: Unpack[Keywords],
 ) -> list[Scores]:
     """Score each model with each engine, and each file of predictions; by default, the shipped model."""
     from kalamos.tasks.evaluate import reports, score_pipelines, score_predictions
 
-    settings = Options(**options)
+    settings = options_of(options)
     evaluation = evaluation_of(find_task(task))
-    items = _listed(gold)
+    items = [*_each(gold)]
     scorers: dict[str, Scorer] = {}
     if models or engines or not predicted:
-        systems = list(product([*models] or [""], [*engines] or [""]))
+        systems = list(product([*_each(models)] or [""], [*_each(engines)] or [""]))
         pipelines = [load(model, task, engine or None, **options) for model, engine in systems]
-        names = [" ".join(str(part) for part in system if part) or "default" for system in systems]
+        names = [
+            f"{model.name if isinstance(model, Model) else model} {engine}".strip() or "default"
+            for model, engine in systems
+        ]
         filled = score_pipelines(pipelines, evaluation.documents(items, format, settings))
         scorers |= zip(names, filled, strict=True)
-    for path in predicted:
+    for path in _each(predicted):
         truth = evaluation.documents(items, format, settings)
         guesses = formats.read([path], None, settings, evaluation.plain_format)
         scorers[str(path)] = score_predictions(task, truth, guesses, settings)
@@ -133,7 +165,7 @@ def train(
     output: PathLike,
     dev: Data = (),
     *,
-    base: PathLike | None = None,
+    base: ModelLike | None = None,
     engine: str | None = None,
     format: str | None = None,
     device: str = "cpu",
@@ -141,7 +173,7 @@ def train(
     settings: Mapping[str, Any] | None = None,
     card: Mapping[str, Any] | None = None,
     progress: Callable[[str, float], None] = lambda phase, done: None,
-    **options: Any,
+    **options: Unpack[Keywords],
 ) -> Model:
     """Train a model into the folder `output`. An interrupted run resumes when it is started again."""
     from kalamos.training.job import Job
@@ -151,17 +183,19 @@ def train(
     check_engine(found, engine)
     check_destination(Path(output))
     base_model = open_model(base) if base else None
+    if base_model and not serves(base_model, task):
+        raise KalamosError(f"the model '{base_model.name}' is for `{base_model.manifest.task}`, not `{task}`")
     if base_model and base_model.folder.resolve() == Path(output).resolve():
         raise KalamosError("the output is the base model; name a new folder", str(output))
     job = Job(
         task,
-        _listed(data),
+        [*_each(data)],
         Path(output),
-        _listed(dev),
+        [*_each(dev)],
         format,
         engine,
         base_model,
-        Options(**options),
+        options_of(options),
         device,
         seed,
         settings or {},
@@ -185,52 +219,51 @@ def annotate_files(
     output: PathLike,
     *,
     to: str | None = None,
-    model: PathLike | None = None,
+    model: ModelLike | None = None,
     engine: str | None = None,
     format: str | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
-    **options: Any,
+    **options: Unpack[Keywords],
 ) -> list[Path]:
     """Run a task on files, folders and zips, into the folder `output`. Returns the files that it wrote."""
     from kalamos.corpus.bulk import FolderRun
     from kalamos.corpus.runs import Run, Work
 
-    settings = {name: value for name, value in options.items() if name not in ("report", "notify")}
-    run = Run(
-        Work(task, str(model) if model else None, engine, to, settings), Options(**options), jobs, scheduler
-    )
-    return list(FolderRun(run, [inputs] if isinstance(inputs, str | Path) else inputs, Path(output), format))
+    folder = str(model.folder if isinstance(model, Model) else model) if model else None
+    run = Run(Work(task, folder, engine, to), options_of(options), jobs, scheduler)
+    return list(FolderRun(run, [*_each(inputs)], Path(output), format))
 
 
-def open_corpus(path: PathLike, create: bool = False) -> "Corpus":
+def open_corpus(path: PathLike, create: bool = False, notify: Callable[[str], None] = log_notice) -> "Corpus":
     """A corpus file, to index, search and correct."""
     from kalamos.corpus.corpus import Corpus
 
-    return Corpus(path, create)
+    return Corpus(path, create, notify)
 
 
 def glossary(
-    data: Data, model: PathLike | None = None, citations: int | None = None, **options: Any
+    data: Data, model: ModelLike | None = None, citations: int | None = None, **options: Unpack[Keywords]
 ) -> "list[Entry]":
     """The lemmas and names of texts, with their forms and citations."""
     from kalamos.corpus.glossary import glossary
 
-    settings = Options(**options)
-    documents = formats.read_all(_listed(data), None, settings, "text")
+    settings = options_of(options)
+    documents = formats.read_all(_each(data), None, settings, "text")
     return glossary(documents, settings, open_model(model) if model else None, citations)
 
 
 def suspects(
-    data: Data, model: PathLike | None = None, confidence: float = 0.95, **options: Any
+    data: Data, model: ModelLike | None = None, confidence: float = CONFIDENCE, **options: Unpack[Keywords]
 ) -> "list[Suspect]":
     """Where annotated texts disagree with a confident model, or with themselves."""
     from kalamos.corpus.suspects import suspects
 
-    settings = Options(**options)
-    documents = formats.read_all(_listed(data), None, settings, "text")
+    settings = options_of(options)
+    documents = formats.read_all(_each(data), None, settings, "text")
     return suspects(documents, settings, open_model(model) if model else None, confidence)
 
 
-def _listed(data: Data) -> list[PathLike | Document]:
-    return [data] if isinstance(data, str | Path | Document) else list(data)
+def _each(given: Any) -> Iterable[Any]:
+    """Wherever several may be given, so may one."""
+    return [given] if isinstance(given, str | Path | Document | Model) else given  # type: ignore[no-any-return]

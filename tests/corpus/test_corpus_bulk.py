@@ -8,7 +8,7 @@ import zipfile
 from contextlib import ExitStack, closing
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import kalamos
 from kalamos import KalamosError

@@ -4,7 +4,7 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import kalamos
 from kalamos import Guess, KalamosError
@@ -245,7 +245,9 @@ def test_a_correction_is_found_at_once_and_a_guess_is_marked(folder, tmp_path):
         corpus.correct("letter", stored.document, stored.revision)
         assert [hit.machine for hit in corpus.search('[lemma="ὁ"]')] == [["lemma"], []]
         assert [hit.match for hit in corpus.search('[lemma="ὁ"]', confirmed=True)] == ["τῷ"]
-        corpus.remove("letter")
+        with pytest.raises(KalamosError, match="has corrections"):
+            corpus.remove("letter")
+        corpus.remove("letter", force=True)
         assert corpus.search("τῷ") == []
 
 
@@ -306,7 +308,7 @@ def test_the_command_writes_each_format(corpus, tmp_path):
         sheet = book.read("xl/worksheets/sheet1.xml").decode()
     assert "= gesloten" in sheet
     assert "<f>" not in sheet
-    counted = run(*search, "LUGAL", "--by", "period", "--plot", tmp_path / "p.svg", "--to", "json").stdout
+    counted = run(*search, "LUGAL", "--by", "period", "--chart", tmp_path / "p.svg", "--to", "json").stdout
     assert [(row["period"], row["hits"]) for row in json.loads(counted)][:2] == [
         ("Old Babylonian", 1),
         ("Neo-Assyrian", 2),

@@ -1,45 +1,41 @@
 """The command line. It holds no logic: each command reads its options and calls the API."""
 
-import copy
+import atexit
+import gc
 import io
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
-from kalamos.cli import annotate, corpus, corpus_search, models, serve, sign
+from kalamos.cli import annotate, corpus, models, search, serve, sign
 from kalamos.cli.messages import show_error
 from kalamos.errors import KalamosError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+_SECTIONS = {
+    "Texts": [*annotate.COMMANDS, sign.sign],
+    "Models": [models.train, models.evaluate, models.models],
+    "Corpora": [corpus.index, corpus.texts, search.search, search.lemma, corpus.glossary, corpus.suspects],
+    "Workbench": [serve.serve],
+}
+
+
+class _Sections(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(str(one.name).ljust(13), one.get_short_help_str(99)) for one in commands]
+                )
+
+
+@click.group(
+    cls=_Sections,
+    commands=[command for commands in _SECTIONS.values() for command in commands],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-annotate.register(app)
-sign.register(app)
-models.register(app)
-serve.register(app)
-corpus.register(app)
-corpus_search.register(app)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"kalamos {version('kalamos')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _overview(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.version_option(package_name="kalamos", message="kalamos %(version)s")
+def app() -> None:
     """Ancient texts from signs to syntax, offline."""
 
 
@@ -50,12 +46,16 @@ def main() -> None:
     # NumPy's own threads only slow the start: the networks run in ONNX Runtime.
     if "train" not in sys.argv[1:2]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Building every command's options takes a tenth of a cold start, so only the one in use is built.
-    chosen = copy.copy(app)
-    named = [entry for entry in app.registered_commands if entry.name in sys.argv[1:2]]
-    chosen.registered_commands = named or app.registered_commands
+    # Modules and models are many objects and no garbage, so the collector need not keep walking them.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
-        chosen(prog_name="kalamos")
+        # On Windows, click would take the `*`, `?` and `%` of a query or a text for file names and variables.
+        app(prog_name="kalamos", windows_expand_args=False)
     except KalamosError as error:
         show_error(error)
-        sys.exit(1)
+    except OSError as error:
+        show_error(KalamosError(error.strerror or str(error), error.filename))
+    except MemoryError:
+        show_error(KalamosError("there is not enough memory for this input"))
+    sys.exit(1)

@@ -1,202 +1,148 @@
 """The commands that keep a corpus file, and those that report on texts: `glossary` and `suspects`."""
 
-import sys
-from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Any
 
-import typer
-from typer import Option
+import click
+from click import option
 
+from kalamos import api
+from kalamos.cli import files
 from kalamos.cli import parameters as p
-from kalamos.cli.annotate import check_output, emit, read_inputs
-from kalamos.cli.messages import Messages, with_progress
+from kalamos.cli.messages import Messages, counting, with_progress
+from kalamos.corpus.defaults import CONFIDENCE
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.models import open_model
+from kalamos.formats.output import encode
+from kalamos.formats.table import format_of_suffix
 from kalamos.options import Options
 
-if TYPE_CHECKING:
-    from kalamos.corpus.reports import Report
-
-CorpusFile = Annotated[Path, Option("--corpus", metavar="FILE", help="The corpus file.")]
-ReportFormat = Annotated[str | None, Option("--to", metavar="FORMAT", help="text, json, tsv or xlsx.")]
-_OrCorpus = Annotated[Path | None, Option("--corpus", metavar="FILE", help="Use this corpus's texts.")]
-
-
-def register(app: typer.Typer) -> None:
-    for command in (index, texts, glossary, suspects):
-        app.command(command.__name__, rich_help_panel="Corpora")(command)
+_OF_TEXTS = p.together(
+    p.reading,
+    option("--corpus", type=p.path, metavar="FILE", help="Use this corpus's texts."),
+    p.reporting,
+    p.model,
+)
 
 
-class Destination:
-    """Where a report goes, and in which format. A wrong choice is refused before the work is done."""
-
-    def __init__(self, to: str | None, output: Path | None, inputs: Sequence[str | Path | None]) -> None:
-        from kalamos.corpus import reports
-
-        check_output(output, inputs)
-        suffix = output.suffix.lower()[1:] if output else ""
-        self.format = to or (suffix if suffix in (*reports.REPORT_FORMATS, "csv") else "text")
-        self.output = output
-        self.is_terminal = output is None and sys.stdout.isatty()
-        reports.check_format(self.format)
-        if self.format == "xlsx" and self.is_terminal:
-            raise KalamosError("a workbook cannot be shown in a terminal; name a file with -o")
-
-    def write(self, report: "Report") -> None:
-        from kalamos.corpus.reports import encode
-
-        emit(encode(report, self.format), self.output)
-
-
-def pairs_of(settings: Sequence[str] | None, option: str) -> list[tuple[str, str]]:
-    pairs = [setting.partition("=") for setting in settings or ()]
-    if not all(name and value for name, _, value in pairs):
-        raise KalamosError(f"{option} takes FIELD=VALUE")
-    return [(name.lower(), value) for name, _, value in pairs]
-
-
+@click.command()
+@p.together(p.corpus, p.reading, p.original)
+@option(
+    "--meta", multiple=True, metavar="FIELD=VALUE", callback=p.pairs, help="For all these texts. Repeatable."
+)
+@option("--catalogue", type=p.path, metavar="FILE", help="A CSV or TSV table of metadata, with ids first.")
 def index(
-    corpus: CorpusFile,
-    inputs: p.Inputs = None,
-    text: p.Text = None,
-    source_format: p.From = None,
-    encoding: p.Encoding = None,
-    lang: p.Lang = None,
-    original: p.Original = False,
-    meta: Annotated[
-        list[str] | None, Option(metavar="FIELD=VALUE", help="Metadata for all these texts. Repeatable.")
-    ] = None,
-    catalogue: Annotated[Path | None, Option(help="A CSV or TSV table of metadata, with ids first.")] = None,
+    corpus: Path,
+    inputs: list[str],
+    text: str | None,
+    format: str | None,
+    meta: list[tuple[str, str]],
+    catalogue: Path | None,
+    **settings: Any,
 ) -> None:
     """Put texts into a corpus file. A text that is there already is replaced, and keeps its corrections."""
-    from kalamos.corpus.indexing import Indexing, read_others
-    from kalamos.corpus.store import Store
-
-    given = dict(pairs_of(meta, "--meta"))
     if inputs and not any(path == "-" or Path(path).exists() for path in inputs):
-        raise KalamosError("no such file or folder", inputs[0])
-    with Messages() as messages, Store(corpus, create=True, notify=messages.notify) as store:
-        options = Options(encoding=encoding, lang=lang, original=original, **messages.hooks)
-        if text is None:
-            documents = read_others(store, inputs or ["-"], source_format, options)
-        else:
-            documents = read_inputs(inputs, text, source_format, options)
-        indexing = Indexing(store, documents, options, given, catalogue)
-        deque(with_progress(indexing, "texts"), maxlen=0)
-        messages.notify("texts: " + ", ".join(f"{count:,} {kind}" for kind, count in indexing.counts.items()))
+        raise KalamosError("no such file or folder", inputs[0])  # before an empty corpus is made
+    with Messages() as messages, api.open_corpus(corpus, True, messages.notify) as opened:
+        settings |= messages.hooks
+        options = Options(**settings)
+        items = (
+            files.or_standard_input(inputs, options)
+            if text is None
+            else files.read_inputs(inputs, text, format, options)
+        )
+        with counting("texts") as advance:
+            counts = opened.index(items, format, dict(meta), catalogue, lambda name: advance(), **settings)
+        messages.notify("texts: " + ", ".join(f"{count:,} {kind}" for kind, count in counts.items()))
 
 
+@click.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@p.corpus
+@p.flag("--corrections", "List their corrections.")
+@p.flag("--export", "Write the texts out, with their corrections.")
+@p.flag("--remove", "Take the named texts out of the corpus.")
+@p.flag("--force", "Remove a text even if it has corrections.")
+@p.together(p.to, p.output)
 def texts(
-    corpus: CorpusFile,
-    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="By default, all.")] = None,
-    corrections: Annotated[bool, Option("--corrections", help="List their corrections.")] = False,
-    export: Annotated[bool, Option("--export", help="Write the texts out, with their corrections.")] = False,
-    remove: Annotated[bool, Option("--remove", help="Take the named texts out of the corpus.")] = False,
-    force: Annotated[bool, Option("--force", help="Remove a text even if it has corrections.")] = False,
-    to: p.To = None,
-    output: p.Output = None,
+    names: list[str],
+    corpus: Path,
+    corrections: bool,
+    export: bool,
+    remove: bool,
+    force: bool,
+    to: str | None,
+    output: Path | None,
 ) -> None:
-    """List, export or remove the texts of a corpus file."""
-    from kalamos.corpus.reports import Report
-    from kalamos.corpus.store import Store
+    """List, export or remove the texts of a corpus file. By default, all are listed."""
+    from kalamos.corpus import reports
 
     if corrections + export + remove > 1 or (remove and not names):
         raise KalamosError("give one of --corrections, --export, and --remove with the texts' names")
-    check_output(output, [corpus])
-    with Messages() as messages, Store(corpus) as store:
-        log = [entry for name in names for entry in store.corrections(name)] if names else store.corrections()
+    files.check_output(output, [corpus])
+    with Messages() as messages, api.open_corpus(corpus, notify=messages.notify) as opened:
         if remove:
-            if log and not force:
-                raise KalamosError(f"'{log[0].text}' has corrections; add --force to remove them with it")
-            for name in dict.fromkeys(names or ()):
-                store.remove(name)
+            opened.remove(*names, force=force)
         elif export:
-            from kalamos.formats.output import encode
-            from kalamos.formats.table import format_of_suffix
-
-            documents = (store.get(name).document for name in names) if names else store.documents()
             format = to or (output and format_of_suffix(output)) or "json"
-            emit(encode(documents, format, Options(**messages.hooks)), output)
+            files.check_terminal(format, output)
+            files.emit(encode(opened.documents(*names), format, Options(**messages.hooks)), output)
         elif corrections:
-            header = ("text", "time", "state", "correction")
-            rows = [
-                (e.text, e.time, e.state, "; ".join(str(c) for c in e.changes if c.is_decision)) for e in log
-            ]
-            records = [dict(zip(header, row, strict=True)) for row in rows]
-            Destination(to, output, []).write(Report(records, header, lambda row: [list(row.values())]))
+            files.Destination(to, output, []).write(reports.of_corrections(opened.corrections(*names)))
         else:
-            listed = [entry for entry in store.texts() if not names or entry.name in names]
-            columns = ("name", "language", "size", "corrections", "period", "genre", "place")
-            report = Report(
-                listed,
-                columns,
-                lambda t: [(t.name, t.language, t.size, t.corrections, *map(t.meta.get, columns[4:]))],
-            )
-            Destination(to, output, []).write(report)
+            files.Destination(to, output, []).write(reports.of_texts(opened.texts(*names)))
 
 
+@click.command()
+@_OF_TEXTS
+@p.number("--citations", None, "The most citations for a form.", 0)
 def glossary(
-    inputs: p.Inputs = None,
-    corpus: _OrCorpus = None,
-    text: p.Text = None,
-    source_format: p.From = None,
-    to: ReportFormat = None,
-    output: p.Output = None,
-    encoding: p.Encoding = None,
-    lang: p.Lang = None,
-    model: p.ModelName = None,
-    citations: Annotated[
-        int | None, Option(min=0, metavar="N", help="The most citations for a form.")
-    ] = None,
+    to: str | None, output: Path | None, model: str | None, citations: int | None, **source: Any
 ) -> None:
     """Make a glossary and an index of names, with citations. A text with no lemmas is tagged first."""
-    from kalamos.corpus import glossary, reports
+    from kalamos.corpus import reports
 
-    destination = Destination(to, output, [*(inputs or ()), corpus])
+    destination = files.Destination(to, output, [*source["inputs"], source["corpus"]])
     with Messages() as messages:
-        options = Options(encoding=encoding, lang=lang, **messages.hooks)
-        documents = _documents(inputs, corpus, text, source_format, options)
-        entries = glossary.glossary(documents, options, open_model(model) if model else None, citations)
+        documents = _documents(**source, **messages.hooks)
+        entries = api.glossary(documents, model, citations, lang=source["lang"], **messages.hooks)
         if entries or not messages.faults:
             destination.write(reports.of_glossary(entries))
 
 
+@click.command()
+@_OF_TEXTS
+@option(
+    "--confidence",
+    type=click.FloatRange(0, 1),
+    default=CONFIDENCE,
+    show_default=True,
+    metavar="P",
+    help="How sure the model must be to object.",
+)
 def suspects(
-    inputs: p.Inputs = None,
-    corpus: _OrCorpus = None,
-    text: p.Text = None,
-    source_format: p.From = None,
-    to: ReportFormat = None,
-    output: p.Output = None,
-    encoding: p.Encoding = None,
-    lang: p.Lang = None,
-    model: p.ModelName = None,
-    confidence: Annotated[float, Option(min=0, max=1, help="How sure the model must be to object.")] = 0.95,
+    to: str | None, output: Path | None, model: str | None, confidence: float, **source: Any
 ) -> None:
     """List where an edition or treebank disagrees with a confident model, or with itself."""
-    from kalamos.corpus import reports, suspects
+    from kalamos.corpus import reports
+    from kalamos.corpus.suspects import Suspect
 
-    destination = Destination(to, output, [*(inputs or ()), corpus])
+    destination = files.Destination(to, output, [*source["inputs"], source["corpus"]])
     with Messages() as messages:
-        options = Options(encoding=encoding, lang=lang, **messages.hooks)
-        documents = _documents(inputs, corpus, text, source_format, options)
-        found = suspects.suspects(documents, options, open_model(model) if model else None, confidence)
+        documents = _documents(**source, **messages.hooks)
+        found = api.suspects(documents, model, confidence, lang=source["lang"], **messages.hooks)
         if found or not messages.faults:
-            destination.write(reports.of_records(found, suspects.Suspect))
+            destination.write(reports.of_records(found, Suspect))
 
 
 def _documents(
-    inputs: list[str] | None, corpus: Path | None, text: str | None, format: str | None, options: Options
+    inputs: list[str], corpus: Path | None, text: str | None, format: str | None, **settings: Any
 ) -> Iterator[Document]:
     if corpus is None:
-        yield from with_progress(read_inputs(inputs, text, format, options), "texts")
+        yield from with_progress(files.read_inputs(inputs, text, format, Options(**settings)), "texts")
         return
     if inputs or text:
         raise KalamosError("give either --corpus or input files, not both")
-    from kalamos.corpus.store import Store
-
-    with Store(corpus) as store:
-        yield from with_progress(store.documents(), "texts")
+    with api.open_corpus(corpus) as opened:
+        yield from with_progress(opened.documents(), "texts")

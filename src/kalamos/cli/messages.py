@@ -3,15 +3,18 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import msgspec
-import typer
 
 from kalamos.errors import KalamosError
 
 T = TypeVar("T")
+
+# `3 lines were left as they are`: each batch counts its own, and the sum is said at the end.
+_COUNTED = re.compile(r"(\d+) ((?!of )[a-z]+ .+)")
 
 
 def show_error(error: KalamosError) -> None:
@@ -37,7 +40,7 @@ class Messages:
         for what, count in self._counts.items():
             print(count, what, file=sys.stderr)
         if kind is None and self.faults:
-            raise typer.Exit(1)
+            sys.exit(1)
 
     @property
     def hooks(self) -> dict[str, Any]:
@@ -49,17 +52,18 @@ class Messages:
         show_error(fault)
 
     def notify(self, message: str) -> None:
-        if counted := re.fullmatch(r"(\d+) (.+)", message):
-            self._counts[counted[2]] += int(counted[1])  # each batch counts its own; the sum comes last
+        if counted := _COUNTED.fullmatch(message):
+            self._counts[counted[2]] += int(counted[1])
         elif message not in self._noted:
             self._noted.add(message)
             print(message, file=sys.stderr)
 
 
-def with_progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
-    """Count items on a terminal's standard error."""
+@contextmanager
+def counting(unit: str, total: int | None = None) -> Iterator[Callable[[], None]]:
+    """Gives a function that counts one more item on a terminal's standard error."""
     if not sys.stderr.isatty():
-        yield from items
+        yield lambda: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
@@ -67,6 +71,11 @@ def with_progress(items: Iterable[T], unit: str, total: int | None = None) -> It
     columns = (BarColumn(), f"{{task.completed:,.0f}} {unit}", TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as display:
         bar = display.add_task(unit, total=total)
+        yield lambda: display.advance(bar)
+
+
+def with_progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterator[T]:
+    with counting(unit, total) as advance:
         for item in items:
             yield item
-            display.advance(bar)
+            advance()

@@ -2,107 +2,58 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import argument, option
 
 from kalamos import api
+from kalamos.cli import files
 from kalamos.cli import parameters as p
 from kalamos.cli.messages import Messages, print_json
-from kalamos.errors import KalamosError
 from kalamos.models import open_model, shipped_models
 
-TaskName = Annotated[str, Argument(help="transliterate, segment, restore, tag, parse or normalize.")]
+
+def _several(name: str, help: str, metavar: str, **more: Any) -> p.Parameter:
+    return option(name, multiple=True, metavar=metavar, help=f"{help} Repeatable.", **more)
 
 
-def register(app: typer.Typer) -> None:
-    for command in (train, evaluate, models):
-        app.command()(command)
+@click.command()
+@argument("task")
+@argument("data", nargs=-1, required=True, callback=p.expanded)
+@option("-o", "--output", type=p.path, required=True, metavar="FOLDER", help="Where to save the model.")
+@_several("--dev", "Texts for choosing when to stop.", "DATA", callback=p.expanded)
+@option("--base", metavar="MODEL", help="Fine-tune this model, by name or folder.")
+@p.together(p.engine, p.lang, p.source_format, p.encoding, p.lexicon)
+@option("--device", default="cpu", metavar="NAME", help="cpu, or one that torch knows, such as cuda.")
+@p.number("--seed", 0, "Seeds every random choice.", 0, 2**32 - 1)
+@_several("--set", "A setting of the trainer, such as epochs=5.", "NAME=VALUE", callback=p.pairs)
+def train(set: list[tuple[str, str]], **given: Any) -> None:
+    """Train a model on your own texts. An interrupted run resumes.
 
-
-def train(
-    task: TaskName,
-    data: Annotated[list[str], Argument(help="Annotated files, folders or zips.")],
-    output: Annotated[Path, Option("-o", "--output", help="The folder for the new model.")],
-    dev: Annotated[list[str] | None, Option(help="Data for choosing when to stop. Repeatable.")] = None,
-    base: Annotated[str | None, Option(help="Fine-tune this model, by name or folder.")] = None,
-    engine: p.EngineName = None,
-    lang: p.Lang = None,
-    source_format: p.From = None,
-    encoding: p.Encoding = None,
-    lexicon: p.Lexicon = None,
-    device: Annotated[str, Option(help="cpu, cuda or mps.")] = "cpu",
-    seed: Annotated[int, Option(min=0, help="Seeds every random choice.")] = 0,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="NAME=VALUE", help="A setting, such as epochs=5. Repeatable."),
-    ] = None,
-) -> None:
-    """Train a model on your own texts. An interrupted run resumes."""
-    if any("=" not in setting for setting in settings or []):
-        raise KalamosError("--set takes NAME=VALUE")
+    TASK is transliterate, segment, restore, tag, parse or normalize. DATA is files, folders or zips.
+    """
     with Messages() as messages:
-        model = api.train(
-            task,
-            data,
-            output,
-            dev or [],
-            base=base,
-            engine=engine,
-            format=source_format,
-            device=device,
-            seed=seed,
-            settings=dict(setting.split("=", 1) for setting in settings or []),
-            lang=lang,
-            encoding=encoding,
-            lexicon=lexicon,
-            **messages.hooks,
-        )
+        model = api.train(settings=dict(set), **given, **messages.hooks)
         messages.notify(f"saved the model in {model.folder}")
 
 
-def evaluate(
-    task: TaskName,
-    gold: Annotated[list[str], Argument(help="Annotated files, folders or zips.")],
-    model: Annotated[list[str] | None, Option(help="A model's name or folder. Repeatable.")] = None,
-    engine: Annotated[list[str] | None, Option(help="An engine. Repeatable.")] = None,
-    predicted: Annotated[list[str] | None, Option(help="Score this finished output. Repeatable.")] = None,
-    lang: p.Lang = None,
-    source_format: p.From = None,
-    encoding: p.Encoding = None,
-    period: p.Period = None,
-    genre: p.Genre = None,
-    free_readings: p.FreeReadings = False,
-    lexicon: p.Lexicon = None,
-    members: p.Members = None,
-    normalize: p.Normalize = False,
-    original: p.Original = False,
-    as_json: p.AsJson = False,
-    chart: Annotated[Path | None, Option(help="Also draw the scores in this .svg file.")] = None,
-) -> None:
-    """Score models against annotated texts."""
-    if chart and chart.suffix.lower() != ".svg":
-        raise KalamosError("the chart is SVG; give it a name that ends in .svg", str(chart))
+@click.command()
+@argument("task")
+@argument("gold", nargs=-1, required=True, callback=p.expanded)
+@_several("--model", "A model to score.", "NAME_OR_FOLDER")
+@_several("--engine", "An engine to score.", "NAME")
+@_several("--predicted", "Score this finished output.", "PATH", callback=p.expanded)
+@p.together(p.lang, p.source_format, p.encoding, p.hints, p.free_readings, p.lexicon, p.members)
+@p.together(p.normalize, p.original, p.as_json, p.chart)
+def evaluate(model: list[str], engine: list[str], as_json: bool, chart: Path | None, **given: Any) -> None:
+    """Score models against annotated texts.
+
+    TASK is transliterate, segment, restore, tag, parse or normalize. GOLD is files, folders or zips.
+    """
+    files.check_chart(chart, given["gold"])
     with Messages() as messages:
-        reports = api.evaluate(
-            task,
-            gold,
-            model or [],
-            engine or [],
-            predicted or [],
-            source_format,
-            lang=lang,
-            encoding=encoding,
-            period=period,
-            genre=genre,
-            free_readings=free_readings,
-            lexicon=lexicon,
-            members=members,
-            normalize=normalize,
-            original=original,
-            **messages.hooks,
-        )
+        reports = api.evaluate(models=model, engines=engine, **given, **messages.hooks)
         if as_json:
             print(json.dumps(reports if len(reports) > 1 else reports[0], ensure_ascii=False, indent=2))
         else:
@@ -111,20 +62,16 @@ def evaluate(
             show_scores(reports)
         if chart:
             from kalamos.formats.chart import score_chart
-            from kalamos.formats.output import replacing
 
-            with replacing(chart) as stream:
-                stream.write(score_chart(reports).encode())
+            files.emit([score_chart(reports).encode()], chart)
 
 
-def models(
-    names: Annotated[
-        list[str] | None, Argument(help="Models' names or folders; by default, all shipped.")
-    ] = None,
-    as_json: p.AsJson = False,
-) -> None:
-    """List models, with their data and scores."""
-    chosen = [open_model(name) for name in names] if names else shipped_models()
+@click.command()
+@argument("names", nargs=-1, metavar="[NAME_OR_FOLDER]...")
+@p.as_json
+def models(names: list[str], as_json: bool) -> None:
+    """List models, with their data and scores. By default, the shipped ones."""
+    chosen = [open_model(name) for name in names] or shipped_models()
     if as_json:
         print_json([model.manifest for model in chosen])
     else:

@@ -1,38 +1,89 @@
 """Options that several commands have, so that each is named and described once."""
 
+import os
+from collections.abc import Callable, Sequence
+from glob import glob
 from pathlib import Path
-from typing import Annotated
+from typing import Any, TypeVar
 
-from typer import Argument, Option
+import click
+from click import IntRange, option
 
-Inputs = Annotated[
-    list[str] | None,
-    Argument(metavar="[INPUT]...", help="Files, folders or zips; with none or `-`, standard input."),
-]
-Text = Annotated[str | None, Option("--text", help="Use this text as the input.")]
-From = Annotated[str | None, Option("--from", metavar="FORMAT", help="The input's format, if not evident.")]
-To = Annotated[str | None, Option("--to", metavar="FORMAT", help="The output's format.")]
-Output = Annotated[Path | None, Option("-o", "--output", help="Write here, and not to standard output.")]
-Encoding = Annotated[str | None, Option("--encoding", help="For input that is not UTF-8 and has no BOM.")]
-Lang = Annotated[str | None, Option("--lang", metavar="CODE", help="The language, as ISO 639-3.")]
-ModelName = Annotated[str | None, Option("--model", help="A shipped model's name, or a model's folder.")]
-EngineName = Annotated[str | None, Option("--engine", help="A published method, in place of the default.")]
-Top = Annotated[int, Option("--top", min=1, metavar="N", help="Keep N alternatives for each decision.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace values that the input gives.")]
-Style = Annotated[str | None, Option("--style", help="Write readings as oracc, cdli or print.")]
-IgnoreSpaces = Annotated[bool, Option("--ignore-spaces", help="Spaces between glyphs do not end words.")]
-Period = Annotated[str | None, Option("--period", help="A hint, such as 'Old Babylonian'.")]
-Genre = Annotated[str | None, Option("--genre", help="A hint, such as 'letter'.")]
-FreeReadings = Annotated[
-    bool, Option("--free-readings", help="Let the bilstm engine give a sign any reading.")
-]
-LongestBreak = Annotated[
-    int, Option("--longest-break", min=1, metavar="N", help="The most signs to propose for a `[...]`.")
-]
-Lexicon = Annotated[Path | None, Option("--lexicon", help="Your own analyses or spellings.")]
-Members = Annotated[
-    list[str] | None, Option("--member", metavar="ENGINE", help="An engine of the ensemble. Repeatable.")
-]
-Normalize = Annotated[bool, Option("--normalize", help="Regularise the spelling first; keep the original.")]
-Original = Annotated[bool, Option("--original", help="Read the scribe's spelling, not the editor's.")]
-AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+from kalamos.errors import KalamosError
+from kalamos.options import Options
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Parameter = Callable[[Any], Any]
+
+
+def together(*parameters: Parameter) -> Callable[[Command], Command]:
+    def add(command: Command) -> Command:
+        for parameter in reversed(parameters):
+            command = parameter(command)
+        return command
+
+    return add
+
+
+def path(given: str) -> Path:
+    return Path(os.path.expanduser(given))  # noqa: PTH111 - `Path.expanduser` fails on a name such as `~a`
+
+
+def expanded(_: click.Context, __: click.Parameter, names: Sequence[str]) -> list[str]:
+    """Windows' shells leave `*.atf` and `~` to the program."""
+
+    def matches(name: str) -> list[str]:
+        return [] if name == "-" or os.path.lexists(name) else sorted(glob(str(path(name))))  # noqa: PTH207
+
+    return [found for name in names for found in matches(name) or [name]]
+
+
+def pairs(_: click.Context, parameter: click.Parameter, settings: Sequence[str]) -> list[tuple[str, str]]:
+    found = [setting.partition("=") for setting in settings]
+    if not all(name and value for name, _, value in found):
+        raise KalamosError(f"{parameter.opts[0]} takes {parameter.metavar}")
+    return [(name.lower(), value) for name, _, value in found]
+
+
+def flag(name: str, help: str) -> Parameter:
+    return option(name, is_flag=True, help=help)
+
+
+def number(name: str, default: int | None, help: str, least: int = 1, most: int | None = None) -> Parameter:
+    return option(
+        name, type=IntRange(least, most), default=default, show_default=True, metavar="N", help=help
+    )
+
+
+inputs = click.argument("inputs", nargs=-1, metavar="[INPUT]...", callback=expanded)
+text = option("--text", metavar="STRING", help="Use this text as the input.")
+source_format = option("--from", "format", metavar="FORMAT", help="The input's format, if not evident.")
+encoding = option("--encoding", metavar="NAME", help="For input that is not UTF-8 and has no BOM.")
+lang = option("--lang", metavar="CODE", help="The language: akk, sux, hit, grc, nld, deu, fra.")
+reading = together(inputs, text, source_format, encoding, lang)
+
+to = option("--to", metavar="FORMAT", help="The output's format.")
+output = option("-o", "--output", type=path, help="Write here, and not to standard output.")
+reporting = together(option("--to", metavar="FORMAT", help="text, json, tsv or xlsx."), output)
+as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
+chart = option("--chart", type=path, metavar="FILE.svg", help="Also draw the figures.")
+corpus = option("--corpus", type=path, required=True, metavar="FILE", help="The corpus file.")
+
+model = option("--model", metavar="NAME_OR_FOLDER", help="Another model than the shipped default.")
+engine = option("--engine", metavar="NAME", help="A published method, in place of the default.")
+top = number("--top", 1, "Keep N alternatives for each decision.")
+overwrite = flag("--overwrite", "Replace values that the input gives.")
+style = option("--style", metavar="STYLE", help="Write readings as oracc, cdli or print.")
+ignore_spaces = flag("--ignore-spaces", "Spaces between glyphs do not end words.")
+hints = together(
+    option("--period", metavar="NAME", help="A hint, such as 'Old Babylonian'."),
+    option("--genre", metavar="NAME", help="A hint, such as 'letter'."),
+)
+free_readings = flag("--free-readings", "Let the bilstm engine give a sign any reading.")
+longest_break = number("--longest-break", Options().longest_break, "The most signs to propose for a `[...]`.")
+lexicon = option("--lexicon", type=path, metavar="FILE", help="Your own analyses or spellings.")
+members = option(
+    "--member", "members", multiple=True, metavar="ENGINE", help="An engine of the ensemble. Repeatable."
+)
+normalize = flag("--normalize", "Regularise the spelling first; keep the original.")
+original = flag("--original", "Read the scribe's spelling, not the editor's.")

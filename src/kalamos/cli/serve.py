@@ -1,37 +1,26 @@
 """`kalamos serve`."""
 
 import sys
-from pathlib import Path
-from typing import Annotated
+from functools import partial
+from typing import Any
 
-import typer
+import click
+from click import option
+
+from kalamos.cli import parameters as p
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-
-
-def serve(
-    corpus: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="The corpus file; by default, one in your data folder."),
-    ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any port that is free.")] = 8457,
-    model: Annotated[
-        list[str] | None,
-        typer.Option(metavar="FOLDER", help="A model to use in place of the shipped one. May be repeated."),
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
-    host: Annotated[
-        str, typer.Option(help="The address to listen at. Beyond loopback it needs --token.")
-    ] = "127.0.0.1",
-    token: Annotated[
-        str | None, typer.Option(envvar="KALAMOS_TOKEN", help="A secret that every request must carry.")
-    ] = None,
-) -> None:
+@click.command()
+@option("--corpus", type=p.path, metavar="FILE", help="The corpus file; by default, one in your data folder.")
+@p.number("--port", 8457, "0 takes any port that is free.", 0, 65535)
+@option("--model", "models", multiple=True, metavar="FOLDER", help="Use it for the shipped one. Repeatable.")
+@option("--no-browser", is_flag=True, help="Only print the address.")
+@option(
+    "--host", default="127.0.0.1", metavar="ADDRESS", help="Where to listen. Beyond loopback, add --token."
+)
+@option("--token", envvar="KALAMOS_TOKEN", metavar="SECRET", help="What every request must carry.")
+def serve(no_browser: bool, **given: Any) -> None:
     """Read, correct and retrain in the browser."""
     from kalamos.web import server
 
-    server.serve(
-        corpus, host, port, token, model or (), browser, lambda text: print(text, file=sys.stderr, flush=True)
-    )
+    server.serve(open_browser=not no_browser, say=partial(print, file=sys.stderr, flush=True), **given)

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.console import Console
@@ -11,10 +11,13 @@ from rich.table import Column, Table
 from kalamos.models import Model
 from kalamos.tasks.base import Scores
 
+if TYPE_CHECKING:
+    from kalamos.tasks.transliterate.signs import SignReport
 
-def show_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     columns = (Column(name, overflow="fold") for name in header)
-    table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
         table.add_row(*map(_cell, row))
     # Texts hold square brackets and colons, which are not markup here.
@@ -73,3 +76,12 @@ def show_models(models: Iterable[Model]) -> None:
             [model.name, tasks, manifest.engine, f"{size:.1f}", manifest.description, manifest.scores]
         )
     show_table(["model", "tasks", "engine", "MB", "about", "scores"], rows)
+
+
+def show_signs(reports: "Iterable[SignReport]") -> None:
+    for report in reports:
+        print(*filter(None, (report.glyph, report.name, *report.code_points, *report.numbers)), sep="  ")
+        if rows := [[v.value, v.count, v.periods, v.citations] for v in report.values if v.count]:
+            show_table(["value", "count", "by period", "for example"], rows)
+        if others := [value.value for value in report.values if not value.count]:
+            print(f"Not attested in the training texts: {', '.join(others)}\n")

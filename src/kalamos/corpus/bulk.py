@@ -44,7 +44,6 @@ class FolderRun:
         self._paths = [Path(given).resolve() for given in inputs]
         self._report_outside = run.options.report
         self._run = msgspec.structs.replace(run, options=run.options.replace(report=self._report))
-        self._default_format = run.work.default_format()
         self._check()
         self._journal = journal.Journal(folder)
         self._items: dict[str, _Item] = {}
@@ -56,7 +55,7 @@ class FolderRun:
     def __iter__(self) -> Iterator[Path]:
         if not self._items:
             return
-        self._journal.rewrite(without={item.name for item in self._items.values() if not item.is_done})
+        self._journal.rewrite(undone={item.name for item in self._items.values() if not item.is_done})
         for draft in self._folder.rglob(".*.[0-9]*.part"):
             draft.unlink()
         owners: deque[_Item] = deque()
@@ -67,7 +66,7 @@ class FolderRun:
                 yield from self._write(item, first, documents)
         for item in self._items.values():
             if not item.is_done and not item.is_faulty:
-                self._journal.add(item.name, item.digest, None)
+                self._journal.add(item.name, item.digest)
         self._journal.rewrite()
 
     def _check(self) -> None:
@@ -125,7 +124,7 @@ class FolderRun:
             )
             name = next(name for name in names if name.casefold() not in taken)
             taken.add(name.casefold())
-            short = digest.hexdigest()[:32]
+            short = _short(digest)
             self._items[file.name] = _Item(name, short, lot, self._journal.has(name, short))
             if filled >= _LOT_BYTES:
                 lot, filled = lot + 1, 0
@@ -134,8 +133,7 @@ class FolderRun:
         work = self._run.work
         models = [*shipped_models(), *([open_model(work.model)] if work.model else [])]
         lexicon = self._run.options.lexicon
-        # The options have their defaults filled in, so the command line and Python resume each other's runs.
-        settings = [value for value in msgspec.structs.astuple(self._run.options) if not callable(value)]
+        settings = self._run.options.without_hooks()
         described = (
             (version("kalamos"), work.task, work.engine, work.to, self._format, settings),
             [model.manifest.files for model in models],
@@ -162,10 +160,11 @@ class FolderRun:
 
     def _write(self, item: _Item, first: Document, others: Iterator[Document]) -> Iterator[Path]:
         work = self._run.work
-        format = work.to or output_format(work.task, self._default_format, first)
+        format = work.to or output_format(work.task, self._run.default_format, first)
         name = item.name + (*FORMATS[format].suffixes, ".txt")[0]
         target = self._folder / name
         stopped: list[KalamosError] = []
+        written = hashlib.sha256()
 
         def documents() -> Iterator[Document]:
             yield first
@@ -179,20 +178,38 @@ class FolderRun:
             if self._is_input(target.resolve()):
                 raise KalamosError("the output would overwrite an input; name another folder", str(target))
             with replacing(target) as stream:
-                stream.writelines(encode(documents(), format, self._run.options))
+                for piece in encode(documents(), format, self._run.options):
+                    stream.write(piece)
+                    written.update(piece)
+                self._check_untouched(name, _short(written))
         except KalamosError as fault:
             if stopped:  # the run's fault, not this file's
                 raise
             item.is_faulty, fault.file = True, fault.file or first.origin
             self._report(fault)
             return
-        if not item.is_faulty:
-            self._journal.add(item.name, item.digest, name)
+        self._journal.add(item.name, "" if item.is_faulty else item.digest, name, _short(written))
         item.is_done = True
         yield target
+
+    def _check_untouched(self, name: str, new: str) -> None:
+        """People correct the outputs in place. A file that equals the new one is a killed run's."""
+        target, old = self._folder / name, self._journal.written(name)
+        if old and target.is_file():
+            with target.open("rb") as stream:
+                found = _short(hashlib.file_digest(stream, "sha256"))
+            if found not in (old, new):
+                cause = (
+                    "this was edited after kalamos wrote it, so it is kept; move it away to have it redone"
+                )
+                raise KalamosError(cause, str(target))
 
     def _is_input(self, target: Path) -> bool:
         folder = self._folder.resolve()
         return target.exists() and any(
             target.is_relative_to(path) and not folder.is_relative_to(path) for path in self._paths
         )
+
+
+def _short(digest: "hashlib._Hash") -> str:
+    return digest.hexdigest()[:32]

@@ -1,22 +1,24 @@
 """A corpus file, as Python, the command line and the workbench use it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from kalamos.corpus import hits
+from kalamos.corpus.defaults import CONTEXT, LEAST, ROWS, TIME_LIMIT, WIDEST_CONTEXT, WINDOW
 from kalamos.corpus.index import Index, refresh
 from kalamos.corpus.queries import Kind, check_length, parse_query
-from kalamos.corpus.scan import TIME_LIMIT, Scan, Scope
+from kalamos.corpus.scan import Scan, Scope
 from kalamos.corpus.store import Store
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.models import open_model
-from kalamos.options import Options
+from kalamos.models import Model, open_model
+from kalamos.options import Keywords, options_of
 
 if TYPE_CHECKING:
-    from kalamos.corpus.lemmas import Collocate, Neighbour
+    from kalamos.corpus.lemmas import Collocate
+    from kalamos.corpus.neighbours import Neighbour
 
 
 class Corpus(Store):
@@ -33,17 +35,18 @@ class Corpus(Store):
         format: str | None = None,
         meta: Mapping[str, str] | None = None,
         catalogue: str | Path | None = None,
-        **options: Any,
+        progress: Callable[[str], None] = lambda name: None,
+        **options: Unpack[Keywords],
     ) -> dict[str, int]:
         """Add files, folders, zips or documents. Says how many texts were added, replaced and unchanged."""
         from kalamos.corpus.indexing import Indexing, read_others
 
-        settings = Options(**{"notify": self.notify, **options})
+        settings = options_of({"notify": self.notify, **options})
         items = [inputs] if isinstance(inputs, str | Path | Document) else inputs
         documents = read_others(self, items, format, settings)
         indexing = Indexing(self, documents, settings, meta or {}, Path(catalogue) if catalogue else None)
-        for _ in indexing:
-            pass
+        for name in indexing:
+            progress(name)
         return dict(indexing.counts)
 
     def search(
@@ -53,7 +56,7 @@ class Corpus(Store):
         *,
         limit: int | None = None,
         offset: int = 0,
-        context: int = 8,
+        context: int = CONTEXT,
         **scope: Any,
     ) -> list[hits.Hit]:
         """The hits in the order of the texts. `kind` is words, signs, cql or grew."""
@@ -66,13 +69,12 @@ class Corpus(Store):
         *,
         limit: int | None = None,
         offset: int = 0,
-        context: int = 8,
+        context: int = CONTEXT,
         **scope: Any,
     ) -> Iterator[hits.Hit]:
         """Like `search`, for more hits than fit in memory."""
         parsed = parse_query(query, kind)
-        if min(limit or 0, offset, context) < 0:
-            raise KalamosError("the limit, the offset and the context cannot be negative")
+        _check_page(limit, offset, context)
         with self._scan(**scope) as scan:
             yield from hits.hits(scan, parsed, offset, limit, context)
 
@@ -84,15 +86,16 @@ class Corpus(Store):
         with self._scan(**scope) as scan:
             return hits.counts(scan, parsed, [by] if isinstance(by, str) else by)
 
-    def parallels(self, line: str, limit: int = 20, context: int = 8, **scope: Any) -> list[hits.Hit]:
+    def parallels(self, line: str, limit: int = ROWS, context: int = CONTEXT, **scope: Any) -> list[hits.Hit]:
         """The passages most like a line, which may be broken; the best first."""
         from kalamos.corpus.parallels import parallels
 
+        _check_page(limit, 0, context)
         with self._scan(**scope) as scan:
             return parallels(scan, line, limit, context)
 
     def collocations(
-        self, lemma: str, window: int | None = 5, least: int = 2, limit: int = 20, **scope: Any
+        self, lemma: str, window: int | None = WINDOW, least: int = LEAST, limit: int = ROWS, **scope: Any
     ) -> "list[Collocate]":
         """The lemmas that go with this one, by logDice. With `window=None`, its heads and dependents."""
         from kalamos.corpus.lemmas import collocations
@@ -110,10 +113,15 @@ class Corpus(Store):
             return timeline(scan, lemma)
 
     def similar(
-        self, lemma: str, model: str | Path | None = None, least: int = 5, limit: int = 20, **scope: Any
+        self,
+        lemma: str,
+        model: str | Path | Model | None = None,
+        least: int = LEAST,
+        limit: int = ROWS,
+        **scope: Any,
     ) -> "list[Neighbour]":
-        """The corpus's lemmas that are nearest in the vectors of a tagger or parser."""
-        from kalamos.corpus.lemmas import similar
+        """The corpus's lemmas that are used most like this one."""
+        from kalamos.corpus.neighbours import similar
 
         check_length(lemma)
         with self._scan(**scope) as scan:
@@ -142,3 +150,10 @@ class Corpus(Store):
             for message in scan.unmatched:
                 self.notify(message)
             yield scan
+
+
+def _check_page(limit: int | None, offset: int, context: int) -> None:
+    if min(limit or 0, offset, context) < 0:
+        raise KalamosError("the limit, the offset and the context cannot be negative")
+    if context > WIDEST_CONTEXT:
+        raise KalamosError(f"the context is over the limit of {WIDEST_CONTEXT} words")

@@ -1,10 +1,11 @@
 """The SQLite file: its tables, its format version and its transactions."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from kalamos.errors import KalamosError
 
@@ -41,6 +42,11 @@ CREATE UNIQUE INDEX terms_by_code ON terms (field, code)
 """
 
 
+def address_of(path: PurePath) -> str:
+    """SQLite refuses a host in an address, so that of a Windows network drive goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 class Database:
     """Each transaction has its own connection, so any thread may start one at any time."""
 
@@ -55,7 +61,7 @@ class Database:
                 path.parent.mkdir(parents=True, exist_ok=True)
             # In a folder that cannot be written, SQLite has nowhere to keep its locks.
             mode = "mode=rwc" if os.access(path.resolve().parent, os.W_OK) else "immutable=1"
-            self._address = f"{path.resolve().as_uri()}?{mode}"
+            self._address = f"{address_of(path.resolve())}?{mode}"
             # While this one is open, the others need not fold the log into the file as they close.
             self._keeper = self._connect()
             try:

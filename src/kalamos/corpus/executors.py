@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +17,7 @@ Given = TypeVar("Given")
 Made = TypeVar("Made")
 
 _CLUSTER_WAIT_SECONDS = 20
+_MOST_WORKERS = 61 if sys.platform == "win32" else 256  # Windows cannot wait on more
 
 
 class Workers(NamedTuple):
@@ -35,6 +37,8 @@ class Workers(NamedTuple):
 
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
+    """With a `count` of 0, one for each core."""
+    count = min(count or os.cpu_count() or 1, _MOST_WORKERS)
     pool = ProcessPoolExecutor(count, get_context("spawn"), _start_worker)
     try:
         yield Workers(pool, count)

@@ -1,4 +1,4 @@
-"""The record, in an output folder, of which inputs are done."""
+"""The record, in an output folder, of which inputs are done and what was written for them."""
 
 from collections.abc import Container
 from contextlib import suppress
@@ -18,34 +18,42 @@ class Entry(msgspec.Struct):
 
     version: int
     input: str
-    digest: str  # of the input, the settings and the models
-    output: str | None  # None for an input that holds no text
+    digest: str  # of the input, the settings and the models; empty if the input is to be done again
+    output: str  # empty for an input that holds no text
+    written: str  # the output's own digest, which shows whether a person has changed it since
 
 
 class Journal:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[tuple[str, str], Entry] = {}
         for line in self._path.read_bytes().splitlines() if self._path.is_file() else ():
             with suppress(msgspec.DecodeError):  # the last line of a killed run may be cut short
                 entry = msgspec.json.decode(line, type=Entry)
-                self._entries[entry.input] = entry
-        if any(entry.version > VERSION for entry in self._entries.values()):
+                self._entries[entry.input, entry.output] = entry
+        entries = self._entries.values()
+        if any(entry.version > VERSION for entry in entries):
             raise KalamosError("a newer kalamos wrote this folder; upgrade, or name another", str(folder))
+        self._done = {(entry.input, entry.digest): entry.output for entry in entries}
+        self._written = {entry.output: entry.written for entry in entries}
 
     def has(self, input: str, digest: str) -> bool:
-        entry = self._entries.get(input)
-        if entry is None or entry.digest != digest:
-            return False
-        return entry.output is None or (self._path.parent / entry.output).is_file()
+        output = self._done.get((input, digest))
+        return output is not None and (not output or (self._path.parent / output).is_file())
 
-    def add(self, input: str, digest: str, output: str | None) -> None:
-        self._entries[input] = entry = Entry(VERSION, input, digest, output)
+    def written(self, output: str) -> str | None:
+        """The digest of what an earlier run wrote under this name."""
+        return self._written.get(output)
+
+    def add(self, input: str, digest: str, output: str = "", written: str = "") -> None:
+        self._entries[input, output] = entry = Entry(VERSION, input, digest, output, written)
         with self._path.open("ab") as stream:
             stream.write(msgspec.json.encode(entry) + b"\n")
 
-    def rewrite(self, without: Container[str] = ()) -> None:
+    def rewrite(self, undone: Container[str] = ()) -> None:
         """Write the file anew, in an order that does not depend on how often the run was broken off."""
-        self._entries = {name: entry for name, entry in sorted(self._entries.items()) if name not in without}
+        for entry in self._entries.values():
+            if entry.input in undone:
+                entry.digest = ""
         with replacing(self._path) as stream:
-            stream.write(msgspec.json.Encoder().encode_lines(self._entries.values()))
+            stream.write(msgspec.json.Encoder().encode_lines(self._entries[k] for k in sorted(self._entries)))

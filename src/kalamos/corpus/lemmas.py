@@ -1,4 +1,4 @@
-"""The company that a lemma keeps: its collocates, and the lemmas that a model's vectors place near it."""
+"""The company that a lemma keeps: its collocates, and its frequency over time."""
 
 import math
 from collections import Counter
@@ -15,10 +15,6 @@ from kalamos.corpus.hits import Count, counts
 from kalamos.corpus.index import Block, Mask, Numbers
 from kalamos.corpus.scan import Scan
 from kalamos.errors import KalamosError
-from kalamos.models import Model, shipped_model
-from kalamos.tasks.tag import vectors
-from kalamos.tasks.tag.features import TaggerSettings
-from kalamos.tasks.tag.spelling import SPELLINGS
 from kalamos.writing.greek.forms import plain_lemma, without_accents
 
 WIDEST_WINDOW = 50
@@ -37,12 +33,6 @@ class Collocate(Struct):
     log_dice: float
     log_likelihood: float  # G², negative where the two meet less often than by chance
     pmi: float
-
-
-class Neighbour(Struct):
-    lemma: str
-    similarity: float  # the cosine
-    frequency: int
 
 
 def lemma_code(scan: Scan, lemma: str) -> int:
@@ -81,7 +71,7 @@ def collocations(scan: Scan, lemma: str, window: int | None, least: int, limit: 
         name.removesuffix("_CO").removesuffix("_AP") for name in scan.index.vocabulary("words.relation")
     ]
     for block in scan.blocks():
-        usable, lemmas = _usable(scan, block), block["words.lemma"]
+        usable, lemmas = usable_words(scan, block), block["words.lemma"]
         frequency += np.bincount(lemmas[usable], minlength=len(frequency))
         is_node = usable & (lemmas == code)
         if is_node.any():
@@ -109,7 +99,7 @@ def collocations(scan: Scan, lemma: str, window: int | None, least: int, limit: 
     return sorted(found, key=lambda one: (-one.log_dice, one.lemma, one.relation))[:limit]
 
 
-def _usable(scan: Scan, block: Block) -> Mask:
+def usable_words(scan: Scan, block: Block) -> Mask:
     rows = np.arange(block.size("words"))
     return scan.trusted(block, "words", _HAS_LEMMA) & scan.in_scope(block, "words", rows)
 
@@ -160,48 +150,3 @@ def _log_likelihood(both: int, first: int, second: int, total: int) -> float:
     return 2 * sum(
         n * math.log(n * total / (row * column)) for n, row, column in cells if min(n, row, column) > 0
     )
-
-
-def similar(scan: Scan, lemma: str, model: Model | None, least: int, limit: int) -> list[Neighbour]:
-    """A lemma's vector is the mean of those of its forms in the corpus, so that inflection cancels out."""
-    code = lemma_code(scan, lemma)
-    pairs: Counter[int] = Counter()
-    languages: Counter[int] = Counter()
-    for block in scan.blocks():
-        usable = _usable(scan, block)
-        lemmas = block["words.lemma"][usable].astype(np.int64)
-        found, times = np.unique(lemmas << 32 | block["words.form"][usable], return_counts=True)
-        pairs.update(dict(zip(found.tolist(), times.tolist(), strict=True)))
-        languages.update(block["parts.language"][block["words.part"][usable][lemmas == code]].tolist())
-    if not languages:
-        return []
-    language = scan.index.vocabulary("parts.language")[languages.most_common(1)[0][0]]
-    model = model or shipped_model("tag", language or None)
-    has_file = vectors.FILE in model.manifest.files
-    table = vectors.WordVectors(**model.arrays(vectors.FILE)) if has_file else vectors.NO_VECTORS
-    if not table.centres.any():
-        raise KalamosError(f"the model '{model.name}' has no word vectors")
-    key, forms = SPELLINGS[model.settings(TaggerSettings).spelling].key, scan.index.vocabulary("words.form")
-    codes, times = np.array(list(pairs)), np.array(list(pairs.values()))
-    frequency = np.bincount(codes >> 32, times)
-    wanted = (frequency[codes >> 32] >= least) | (codes >> 32 == code)
-    codes, times = codes[wanted], times[wanted]
-    owners, places = np.unique(codes >> 32, return_inverse=True)
-    sums = np.zeros((len(owners), table.size), np.float32)
-    weights = np.sqrt(times, dtype=np.float32)[:, None]
-    np.add.at(
-        sums, places, table.look_up(key(forms[form]) for form in (codes & 0xFFFFFFFF).tolist()) * weights
-    )
-    sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
-    own = sums[np.searchsorted(owners, code)]
-    if not own.any():
-        raise KalamosError(f"the model '{model.name}' has a vector for no form of '{lemma}'")
-    cosines = sums @ own
-    best = [
-        n for n in np.argsort(-cosines, kind="stable")[: limit + 1] if owners[n] != code and cosines[n] > 0
-    ]
-    names = scan.index.decoded("words.lemma", owners[best[:limit]])
-    return [
-        Neighbour(name, round(float(cosines[n]), 3), int(frequency[owners[n]]))
-        for name, n in zip(names, best, strict=False)
-    ]

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
@@ -13,6 +14,7 @@ from kalamos.formats.rows import Row
 if TYPE_CHECKING:
     from kalamos.corpus.glossary import Entry
     from kalamos.corpus.hits import Count, Hit
+    from kalamos.corpus.store import Correction, Text
 
 REPORT_FORMATS = ("text", "json", "tsv", "xlsx")
 
@@ -31,15 +33,18 @@ class Report(NamedTuple):
         return (row for item in self.items for row in self.rows(item))
 
 
-def check_format(format: str) -> None:
+def report_format(to: str | None, output: Path | None) -> str:
+    """`to`; else by the output's suffix; else text."""
+    suffix = output.suffix.lower()[1:] if output else ""
+    format = to or (suffix if suffix in (*REPORT_FORMATS, "csv", "html") else "text")
     if format not in REPORT_FORMATS:
         raise KalamosError(
-            f"results cannot be written as '{format}'; the formats are {', '.join(REPORT_FORMATS)}"
+            f"results cannot be written as '{format}'; the formats of --to are {', '.join(REPORT_FORMATS)}"
         )
+    return format
 
 
 def encode(report: Report, format: str) -> Iterator[bytes]:
-    check_format(format)
     if format == "json":
         separator = b"[\n"
         for item in report.items:
@@ -61,6 +66,23 @@ def encode(report: Report, format: str) -> Iterator[bytes]:
 
 def of_records(items: Sequence[msgspec.Struct], kind: type[msgspec.Struct]) -> Report:
     return Report(items, kind.__struct_fields__, lambda item: [msgspec.structs.astuple(item)])
+
+
+def of_texts(texts: "Sequence[Text]") -> Report:
+    about = ("period", "genre", "place")
+    return Report(
+        texts,
+        ("name", "language", "size", "corrections", *about),
+        lambda text: [(text.name, text.language, text.size, text.corrections, *map(text.meta.get, about))],
+    )
+
+
+def of_corrections(log: "Sequence[Correction]") -> Report:
+    header = ("text", "time", "state", "correction")
+    rows = ((e.text, e.time, e.state, "; ".join(str(c) for c in e.changes if c.is_decision)) for e in log)
+    return Report(
+        [dict(zip(header, row, strict=True)) for row in rows], header, lambda row: [[*row.values()]]
+    )
 
 
 def of_counts(counts: "Sequence[Count]", by: Sequence[str]) -> Report:

@@ -13,9 +13,10 @@ import msgspec
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
+from kalamos.formats.table import writer
 from kalamos.models import Model, open_model
 from kalamos.options import Options
-from kalamos.tasks.base import batched
+from kalamos.tasks.base import batched, find_task
 from kalamos.tasks.pipeline import Pipeline
 
 # For each document of a batch, the result; None for one that was too faulty.
@@ -23,23 +24,16 @@ Results = list[Document | None]
 
 
 class Work(msgspec.Struct):
-    """All that a worker needs to know. `settings` are those of `Options`, without its two hooks."""
+    """With the options, all that a worker needs to know."""
 
     task: str  # or "convert"
     model: str | None = None
     engine: str | None = None
     to: str | None = None
-    settings: dict[str, Any] = {}
     run: bytes = msgspec.field(default_factory=lambda: os.urandom(16))
 
     def pipeline(self, options: Options) -> Pipeline:
         return Pipeline(self.task, _model(self.model, self.run) if self.model else None, self.engine, options)
-
-    def default_format(self) -> str:
-        """Also refuses a wrong model or engine, before any work is done."""
-        if self.task == "convert":
-            return "text"
-        return self.pipeline(Options(**self.settings)).task.default_format
 
 
 class Run(msgspec.Struct):
@@ -47,6 +41,21 @@ class Run(msgspec.Struct):
     options: Options
     jobs: int = 1  # 0 is one for each core
     scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        """Refuses a wrong choice before any work is done."""
+        if self.jobs < 0:
+            raise KalamosError("`jobs` cannot be negative")
+        if self.work.to:
+            writer(self.work.to)
+        if self.work.task != "convert":
+            self.work.pipeline(self.options)
+        elif self.work.model or self.work.engine:
+            raise KalamosError("`convert` uses no model and no engine")
+
+    @property
+    def default_format(self) -> str:
+        return "text" if self.work.task == "convert" else find_task(self.work.task).default_format
 
     def pipe(self, documents: Iterable[Document]) -> Iterator[Document]:
         return filter(None, self.results(batched(documents)))
@@ -58,10 +67,9 @@ class Run(msgspec.Struct):
             return
         from kalamos.corpus.executors import cluster_workers, local_workers
 
-        count = self.jobs or os.cpu_count() or 1
-        with cluster_workers(self.scheduler) if self.scheduler else local_workers(count) as workers:
-            packed = map(msgspec.msgpack.encode, batches)
-            for results, messages in workers.map(partial(_in_worker, self.work), packed):
+        in_worker = partial(_in_worker, self.work, self.options.without_hooks())
+        with cluster_workers(self.scheduler) if self.scheduler else local_workers(self.jobs) as workers:
+            for results, messages in workers.map(in_worker, map(msgspec.msgpack.encode, batches)):
                 for message in messages:
                     if isinstance(message, KalamosError):
                         self.options.report(message)
@@ -80,13 +88,14 @@ def _annotated(work: Work, batch: list[Document], options: Options) -> Results:
     if work.task == "convert":
         from kalamos.tasks.convert import converted
 
-        return [next(converted([document], work.to, options), None) for document in batch]
-    done = set(map(id, work.pipeline(options).pipe(batch)))
+        done = set(map(id, converted(batch, work.to, options)))
+    else:
+        done = set(map(id, work.pipeline(options).pipe(batch)))
     return [document if id(document) in done else None for document in batch]
 
 
-def _in_worker(work: Work, packed: bytes) -> tuple[bytes, list[KalamosError | str]]:
+def _in_worker(work: Work, settings: dict[str, Any], packed: bytes) -> tuple[bytes, list[KalamosError | str]]:
     messages: list[KalamosError | str] = []
-    options = Options(**work.settings, report=messages.append, notify=messages.append)
+    options = Options(**settings, report=messages.append, notify=messages.append)
     results = _annotated(work, msgspec.msgpack.decode(packed, type=list[Document]), options)
     return msgspec.msgpack.encode(results), messages

@@ -13,12 +13,12 @@ import numpy as np
 
 from kalamos.corpus import columns
 from kalamos.corpus import patterns as p
+from kalamos.corpus.defaults import TIME_LIMIT
 from kalamos.corpus.index import Block, Index, Mask, Numbers
 from kalamos.corpus.queries import keys_of
 from kalamos.errors import KalamosError
 from kalamos.writing.greek.forms import has_greek, plain_lemma, without_accents
 
-TIME_LIMIT = 30.0  # seconds
 STANDARD_FIELDS = ("text", "language", "period", "genre", "place", "project", "author", "date", "century")
 
 _GUESSED_AS = {"key": "reading", "form": "reading", "features": "tag"}

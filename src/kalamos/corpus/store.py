@@ -15,7 +15,7 @@ from kalamos.corpus.changes import Change, Outcome, apply, changes_between
 from kalamos.corpus.database import Database
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.options import Options
+from kalamos.options import log_notice
 from kalamos.writing.cuneiform.tokens import is_divided, tokenise
 
 # Texts are searched in blocks of about this many words and signs.
@@ -27,7 +27,6 @@ Notify = Callable[[str], None]
 
 _DOCUMENT = msgspec.msgpack.Decoder(Document)
 _CHANGES = msgspec.msgpack.Decoder(list[Change])
-_WARN = Options().notify
 
 
 class StaleRevisionError(KalamosError):
@@ -86,7 +85,7 @@ def unpack(body: bytes) -> Document:
 class Store:
     """Threads and processes may share a file. A method that has returned has written to disk."""
 
-    def __init__(self, path: str | Path, create: bool = False, notify: Notify = _WARN) -> None:
+    def __init__(self, path: str | Path, create: bool = False, notify: Notify = log_notice) -> None:
         self.database = Database(Path(path), create)
         self.notify = notify
 
@@ -99,20 +98,25 @@ class Store:
     def close(self) -> None:
         self.database.close()
 
-    def texts(self, offset: int = 0, limit: int | None = None) -> list[Text]:
-        """The texts in the order in which they were first added."""
+    def texts(self, *names: str) -> list[Text]:
+        """The named texts; by default all, in the order in which they were first added."""
         with self.database.reading() as connection:
-            rows = connection.execute(
+            query = (
                 "SELECT name, revision, language, meta, size,"
-                " (SELECT count(*) FROM corrections WHERE text = texts.number AND state = 'done')"
-                " FROM texts ORDER BY number LIMIT ? OFFSET ?",
-                (-1 if limit is None else limit, offset),
+                " (SELECT count(*) FROM corrections WHERE text = texts.number AND state = 'done') FROM texts"
             )
+            rows = [
+                connection.execute(f"{query} WHERE number = ?", self._row(connection, name)[:1]).fetchone()
+                for name in names
+            ] or connection.execute(f"{query} ORDER BY number")
             return [Text(n, r, lang, msgspec.json.decode(meta), s, c) for n, r, lang, meta, s, c in rows]
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self, *names: str) -> Iterator[Document]:
+        """The named texts, or all, with their corrections."""
         with self.database.reading() as connection:
-            for (body,) in connection.execute("SELECT body FROM bodies ORDER BY text"):
+            for row in [self._row(connection, name) for name in names]:
+                yield body_of(connection, row.number)
+            for (body,) in () if names else connection.execute("SELECT body FROM bodies ORDER BY text"):
                 yield unpack(body)
 
     def get(self, name: str) -> Stored:
@@ -185,15 +189,20 @@ class Store:
     def redo(self, name: str, revision: int) -> Stored:
         return self._step(name, revision, "undone", "done")
 
-    def corrections(self, name: str | None = None) -> list[Correction]:
-        """The log of one text or of all, oldest first."""
+    def corrections(self, *names: str) -> list[Correction]:
+        """The log of the named texts or of all, oldest first."""
         with self.database.reading() as connection:
-            return _corrections(connection, None if name is None else self._row(connection, name))
+            rows = [self._row(connection, name) for name in names]
+            return [entry for row in rows or [None] for entry in _corrections(connection, row)]
 
-    def remove(self, name: str, revision: int | None = None) -> None:
-        """Take a text out of the corpus, with its corrections."""
+    def remove(self, *names: str, force: bool = False, revision: int | None = None) -> None:
+        """Take texts out of the corpus: all of them, or none. One that has corrections needs `force`."""
         with self.database.writing() as connection:
-            remove_text(connection, self._row(connection, name, revision).number)
+            for name in dict.fromkeys(names):
+                row = self._row(connection, name, revision)
+                if not force and _corrections(connection, row):
+                    raise KalamosError(f"'{name}' has corrections; add --force to remove them with it")
+                remove_text(connection, row.number)
 
     def _row(self, connection: sqlite3.Connection, name: str, revision: int | None = None) -> _Row:
         row = _find(connection, name)

@@ -25,7 +25,6 @@ from kalamos.tasks.tag.pieces import real_words
 from kalamos.tasks.transliterate.conventions import harmonise
 from kalamos.tasks.transliterate.stream import width
 
-CONFIDENCE = 0.95
 _FIELDS = {
     "transliterate": ("reading",),
     "tag": ("lemma", "pos", "tag"),
@@ -65,10 +64,7 @@ _Place = tuple[str, str, Sequence[str], int]
 
 
 def suspects(
-    documents: Iterable[Document],
-    options: Options,
-    model: Model | None = None,
-    confidence: float = CONFIDENCE,
+    documents: Iterable[Document], options: Options, model: Model | None, confidence: float
 ) -> list[Suspect]:
     """The model's objections, surest first; then the inconsistencies, clearest first."""
     if model and not any(serves(model, task) for task in _FIELDS):

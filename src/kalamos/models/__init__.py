@@ -2,9 +2,10 @@
 
 from kalamos.models.catalogue import open_model, serves, shipped_languages, shipped_model, shipped_models
 from kalamos.models.folder import Model, check_destination, pack_arrays, save_model
-from kalamos.models.manifest import Credit, Manifest
+from kalamos.models.manifest import UNDETERMINED, Credit, Manifest
 
 __all__ = [
+    "UNDETERMINED",
     "Credit",
     "Manifest",
     "Model",

@@ -16,7 +16,9 @@ def shipped_models() -> tuple[Model, ...]:
     return tuple(Model(folder) for folder in folders)
 
 
-def open_model(name_or_folder: str | Path) -> Model:
+def open_model(name_or_folder: str | Path | Model) -> Model:
+    if isinstance(name_or_folder, Model):
+        return name_or_folder
     if Path(name_or_folder).is_dir():
         return Model(Path(name_or_folder))
     for model in shipped_models():

@@ -28,6 +28,8 @@ class _Versioned(msgspec.Struct):
 
 
 class Model:
+    """A model's `folder`, its `name`, and its `manifest`, with its task, language, credits and scores."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         try:
@@ -48,6 +50,9 @@ class Model:
 
     def __hash__(self) -> int:
         return hash(self.folder)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name} in {self.folder}>"
 
     @property
     def name(self) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 VERSION = 1
+UNDETERMINED = "und"  # the language of a model whose training texts stated none
 
 
 class Credit(Struct):

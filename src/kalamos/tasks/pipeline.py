@@ -1,13 +1,15 @@
 """Runs a task over documents: picks each one's model, runs the tasks it needs, and batches."""
 
+import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 from kalamos import formats
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.models import Model, serves, shipped_languages, shipped_model
+from kalamos.models import UNDETERMINED, Model, serves, shipped_languages, shipped_model
 from kalamos.options import Options
 from kalamos.tasks.base import Engine, batched, check_engine, find_task, resolve, start_engine
 
@@ -19,6 +21,19 @@ def _started(task: str, model: Model | None, engine: str | None) -> Engine:
         return start_engine(found, model, engine)
     started: Engine = resolve(next(iter(found.engines.values())))()
     return started
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Engines make many objects and no cycles, and a full collection walks a model's whole lexicon."""
+    if not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class Pipeline:
@@ -39,20 +54,21 @@ class Pipeline:
 
     def __call__(self, text: str | Document) -> Document:
         """Annotate a string, or a document in place."""
-        document = formats.parse_one(text, self.options) if isinstance(text, str) else text
+        document = self._document(text)
         self.task.prepare(document, self.options)
         self.annotate([document])
         return document
 
-    def pipe(self, documents: Iterable[str | Document]) -> Iterator[Document]:
+    def pipe(self, documents: Document | Iterable[str | Document]) -> Iterator[Document]:
         """Annotate a stream in batches. A faulty document goes to `options.report`."""
-        for batch in batched(self.prepared(documents)):
+        texts = [documents] if isinstance(documents, str | Document) else documents
+        for batch in batched(self.prepared(texts)):
             self.annotate(batch)
             yield from batch
 
     def prepared(self, documents: Iterable[str | Document]) -> Iterator[Document]:
         for text in documents:
-            document = formats.parse_one(text, self.options) if isinstance(text, str) else text
+            document = self._document(text)
             try:
                 self.task.prepare(document, self.options)
                 if self.takes(document):
@@ -69,9 +85,12 @@ class Pipeline:
         needed: dict[str, list[Document]] = defaultdict(list)
         foreign = Counter(d.language for d in documents if has_text(d) and not self.takes(d))
         for language, count in foreign.items():
-            self.options.notify(
-                f"{count} texts in '{language}' were left as they are: `{self.task.name}` has no model for it"
+            why = (
+                f"'{self.model.name}' is not for it"
+                if self.model
+                else f"`{self.task.name}` has no model for it"
             )
+            self.options.notify(f"{count} texts in '{language}' were left as they are: {why}")
         for document in filter(self.takes, documents):
             model = self.model_for(document)
             by_model[model].append(document)
@@ -86,13 +105,18 @@ class Pipeline:
                 earlier.task.prepare(document, earlier.options)
             earlier.annotate(waiting)
         for model, group in by_model.items():
-            _started(self.task.name, model, self.engine).annotate(group, self.options)
+            with _without_collecting():
+                _started(self.task.name, model, self.engine).annotate(group, self.options)
 
     def takes(self, document: Document) -> bool:
         """Whether there is text to annotate, and it is not marked as a language that has no model."""
-        if self.model or self.options.lang or not self.task.needs_model or not document.language:
+        if self.options.lang or not self.task.needs_model or not document.language:
             return has_text(document)
-        return document.language in shipped_languages(self.task.name, self.engine) and has_text(document)
+        if self.model:
+            known = [self.model.manifest.language, *self.model.manifest.other_languages]
+        else:
+            known = shipped_languages(self.task.name, self.engine)
+        return (document.language in known or UNDETERMINED in known) and has_text(document)
 
     def model_for(self, document: Document) -> Model | None:
         if self.model or not self.task.needs_model:
@@ -100,12 +124,22 @@ class Pipeline:
         language = self.options.lang or document.language or self.task.language_of(document)
         return shipped_model(self.task.name, language, self.engine)
 
+    def _document(self, text: str | Document) -> Document:
+        if isinstance(text, str):
+            return formats.parse_one(text, self.options)
+        if not isinstance(text, Document):
+            kind = type(text).__name__
+            raise TypeError(f"expected a string or a Document, not {kind}; `kalamos.read` opens a file")
+        return text
+
     def _check_shipped(self) -> None:
         languages = shipped_languages(self.task.name, self.engine)
         shipped_model(self.task.name, self.options.lang or min(languages, default=None), self.engine)
 
     def _check(self, model: Model) -> None:
         manifest = model.manifest
+        if not self.task.needs_model:
+            raise KalamosError(f"`{self.task.name}` uses no model")
         if not serves(model, self.task.name):
             raise KalamosError(f"the model '{model.name}' is for `{manifest.task}`, not `{self.task.name}`")
         if not serves(model, self.task.name, self.engine):

@@ -97,7 +97,7 @@ def get_text(desk: TheDesk, name: str) -> Response:
 @router.delete("/text", status_code=204)
 def remove_text(desk: TheDesk, name: str, revision: Revision) -> None:
     """Take a text and its corrections out of the corpus."""
-    desk.store.remove(name, revision)
+    desk.store.remove(name, force=True, revision=revision)
 
 
 @router.post("/text/edit", response_model=TextView)

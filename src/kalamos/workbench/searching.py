@@ -5,6 +5,7 @@ from typing import Any
 
 from kalamos.corpus import reports
 from kalamos.corpus.corpus import Corpus
+from kalamos.corpus.defaults import FILTERS
 from kalamos.corpus.hits import Hit
 from kalamos.corpus.queries import Kind
 from kalamos.document.edits import Place
@@ -12,7 +13,6 @@ from kalamos.errors import KalamosError
 
 PAGE = 50
 MOST_EXPORTED = 100_000
-FILTERS = ("period", "genre", "place", "project")
 _MOST_COUNTS = 40
 
 
@@ -61,7 +61,7 @@ class Results:
 
 def search(corpus: Corpus, question: Question, by: str, offset: int) -> Results:
     query, kind = question.query, question.kind
-    hits = corpus.search(query, kind, limit=PAGE, offset=offset, context=6, **question.scope)
+    hits = corpus.search(query, kind, limit=PAGE, offset=offset, **question.scope)
     counts = corpus.count(query, by, kind, **question.scope)
     return Results(
         sum(count.hits for count in counts),

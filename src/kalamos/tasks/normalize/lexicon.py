@@ -11,7 +11,6 @@ from kalamos.tasks.arrays import (
     END,
     Array,
     Stored,
-    Strings,
     Table,
     hashes,
     pack,
@@ -50,25 +49,35 @@ class Lexicon:
     """Modern words. A word's level is ten times its Zipf frequency; 0 means absent."""
 
     def __init__(self, stored: Stored) -> None:
-        self.words = unpack_sorted(stored)
+        self._stored = stored
         self.levels = stored["levels"]
         self.listed = stored["listed"]
         """Whether a word list vouches for the word; frequency lists hold misspellings too."""
-        self._shared = stored["shared"].astype(np.int64)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return unpack_sorted(self._stored)
 
     @cached_property
     def _table(self) -> Table:
-        strings = Strings(self.words, before="")
+        """Hashes every beginning straight from the packed words: unpacking them takes longer than this."""
+        shared = self._stored["shared"].astype(np.int64)
+        letters = np.frombuffer(self._stored["rests"].tobytes().decode().encode("utf-32-le"), np.uint32)
+        ends = np.flatnonzero(letters == ord("\n")) + 1
+        letters = np.where(letters == ord("\n"), ord(END), letters)
+        lengths = np.diff(ends, prepend=0) + shared
         # A beginning is entered once, by the first word that has it, with the best level among those that do.
         marked = self.levels * 2 + self.listed
         keys, values = [], []
-        rows = np.arange(len(strings))
-        for length in range(1, int(strings.lengths.max(initial=0)) + 1):
-            rows = rows[strings.lengths[rows] >= length]
-            firsts = np.flatnonzero(self._shared[rows] < length)
-            starts = strings.starts[rows[firsts]]
-            keys.append(strings.slice_hashes(starts, starts + length))
+        rows, hashed = np.arange(len(ends)), np.zeros(len(ends), np.uint64)
+        for length in range(1, int(lengths.max(initial=0)) + 1):
+            goes_on = lengths[rows] >= length
+            rows, hashed = rows[goes_on], hashed[goes_on]
+            firsts = np.flatnonzero(shared[rows] < length)
+            places = ends[rows[firsts]] - lengths[rows[firsts]] + length - 1
+            keys.append(hashed[firsts] * np.uint64(BASE) + letters[places])
             values.append(np.maximum.reduceat(marked[rows], firsts))
+            hashed = np.repeat(keys[-1], np.diff(firsts, append=len(rows)))
         return Table.of(
             np.concatenate([np.zeros(1, np.uint64), *keys]), np.concatenate([[np.uint8(255)], *values])
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.models import Credit, Model, pack_arrays, save_model
+from kalamos.models import UNDETERMINED, Credit, Model, pack_arrays, save_model
 from kalamos.tasks.arrays import Array, Stored
 from kalamos.tasks.segment.engines import PARAMETERS, Profile, split_at
 from kalamos.tasks.segment.methods import ENSEMBLES, METHODS, combine
@@ -29,7 +29,7 @@ def train(job: Job) -> Model:
         raise KalamosError("the data holds no word boundaries that a person gave; put spaces between words")
     signs = "".join(sorted({sign for words in lines for word in words for sign in word}))
     if not (job.options.lang or GLYPHS.search(signs)):
-        job = dataclasses.replace(job, options=job.options.replace(lang="und"))  # ISO 639-3: undetermined
+        job = dataclasses.replace(job, options=job.options.replace(lang=UNDETERMINED))
     if job.engine in (None, "neural"):
         credits: list[Credit] = job.manifest("", "").data
         return train_reader(

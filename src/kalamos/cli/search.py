@@ -1,0 +1,170 @@
+"""The commands that ask a corpus file: `search` and `lemma`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click import argument, option
+
+from kalamos import api
+from kalamos.cli import files
+from kalamos.cli import parameters as p
+from kalamos.cli.messages import Messages
+from kalamos.corpus import defaults
+from kalamos.errors import KalamosError
+
+if TYPE_CHECKING:
+    from kalamos.corpus.hits import Count
+
+_FIRST_PAGE = 50
+_SCOPE = p.together(
+    *(
+        option(f"--{field}", multiple=True, metavar="VALUE", help=f"Only texts of this {field}. Repeatable.")
+        for field in defaults.FILTERS
+    ),
+    option(
+        "--where", multiple=True, metavar="FIELD=VALUE", callback=p.pairs, help="The same, for any field."
+    ),
+    p.flag("--preserved", "Leave out editors' restorations."),
+    p.flag("--confirmed", "Leave out models' guesses."),
+    option(
+        "--time-limit",
+        type=click.FloatRange(0),
+        default=defaults.TIME_LIMIT,
+        show_default=True,
+        metavar="SECONDS",
+        help="Stop a query that takes longer.",
+    ),
+)
+
+
+@click.command()
+@argument("query")
+@p.corpus
+@p.flag("--signs", "Find these signs, whatever their reading.")
+@p.flag("--parallels", "Find the passages most like this line.")
+@option("--kind", metavar="KIND", help="words, signs, cql or grew, if the query does not show it.")
+@option("--by", multiple=True, metavar="FIELD", help="Count by period, lemma, V.lemma and so on. Repeatable.")
+@p.flag("--count", "Give only the number of hits.")
+@p.number("--limit", None, f"The most hits; in a terminal, {_FIRST_PAGE}.")
+@p.number("--offset", 0, "Skip this many hits.", 0)
+@p.number("--context", defaults.CONTEXT, "Words on either side.", 0, defaults.WIDEST_CONTEXT)
+@p.together(p.reporting, p.chart, _SCOPE)
+def search(
+    query: str,
+    corpus: Path,
+    signs: bool,
+    parallels: bool,
+    kind: str | None,
+    by: list[str],
+    count: bool,
+    limit: int | None,
+    offset: int,
+    context: int,
+    to: str | None,
+    output: Path | None,
+    chart: Path | None,
+    **filters: Any,
+) -> None:
+    """Search a corpus file by word, sign, lemma or tree.
+
+    QUERY is words, signs, a CQL pattern or a Grew pattern.
+    """
+    from kalamos.corpus import reports
+
+    fields = [field.strip() for given in by for field in given.split(",")]
+    if chart and not fields:
+        raise KalamosError("--chart needs --by")
+    if parallels and (fields or count):
+        raise KalamosError("parallels cannot be counted")
+    files.check_chart(chart, [corpus])
+    destination, scope = files.Destination(to, output, [corpus]), _scope(**filters)
+    asked: dict[str, Any] = {"kind": "signs" if signs else kind, **scope}
+    with Messages() as messages, api.open_corpus(corpus, notify=messages.notify) as opened:
+        if fields or count:
+            _show_counts(
+                query, opened.count(query, fields, **asked)[offset:][:limit], fields, destination, chart
+            )
+        elif parallels:
+            best = opened.parallels(query, offset + (limit or defaults.ROWS), context, **scope)
+            destination.write(reports.of_hits(best[offset:]))
+        elif files.is_terminal(output) and limit is None:
+            page = opened.search(query, limit=_FIRST_PAGE + 1, offset=offset, context=context, **asked)
+            destination.write(reports.of_hits(page[:_FIRST_PAGE]))
+            if not page or page[_FIRST_PAGE:]:
+                messages.notify(
+                    "there are more hits: see --limit, --offset and --count" if page else "no hits"
+                )
+        else:
+            hits = opened.stream(query, limit=limit, offset=offset, context=context, **asked)
+            destination.write(reports.of_hits(hits))
+
+
+@click.command()
+@argument("lemma")
+@p.corpus
+@p.number("--window", defaults.WINDOW, "Collocates within N words on either side.")
+@p.flag("--dependency", "Collocates as its heads and dependents.")
+@p.flag("--timeline", "Its frequency over time.")
+@p.flag("--similar", "Lemmas that are used like it.")
+@p.number("--least", defaults.LEAST, "Leave out what stands fewer times.")
+@p.number("--limit", defaults.ROWS, "The most rows.")
+@p.together(p.model, p.reporting, p.chart, _SCOPE)
+def lemma(
+    lemma: str,
+    corpus: Path,
+    window: int,
+    dependency: bool,
+    timeline: bool,
+    similar: bool,
+    least: int,
+    limit: int,
+    model: str | None,
+    to: str | None,
+    output: Path | None,
+    chart: Path | None,
+    **filters: Any,
+) -> None:
+    """Show a lemma's collocations, its frequency over time, or similar words."""
+    from kalamos.corpus import reports
+    from kalamos.corpus.lemmas import Collocate
+    from kalamos.corpus.neighbours import Neighbour
+
+    if dependency + timeline + similar > 1:
+        raise KalamosError("give only one of --dependency, --timeline and --similar")
+    if (chart and not timeline) or (model and not similar):
+        raise KalamosError("--chart goes with --timeline, and --model with --similar")
+    files.check_chart(chart, [corpus])
+    destination, scope = files.Destination(to, output, [corpus]), _scope(**filters)
+    with Messages() as messages, api.open_corpus(corpus, notify=messages.notify) as opened:
+        if timeline:
+            _show_counts(lemma, opened.timeline(lemma, **scope), ["time"], destination, chart)
+        elif similar:
+            destination.write(
+                reports.of_records(opened.similar(lemma, model, least, limit, **scope), Neighbour)
+            )
+        else:
+            found = opened.collocations(lemma, None if dependency else window, least, limit, **scope)
+            destination.write(reports.of_records(found, Collocate))
+
+
+def _scope(where: list[tuple[str, str]], **given: Any) -> dict[str, Any]:
+    filters = {field: list(given.pop(field)) for field in defaults.FILTERS}
+    for field, value in where:
+        filters.setdefault(field, []).append(value)
+    return {"where": filters, **given}
+
+
+def _show_counts(
+    title: str,
+    counts: "Sequence[Count]",
+    by: Sequence[str],
+    destination: files.Destination,
+    chart: Path | None,
+) -> None:
+    from kalamos.corpus import reports
+
+    destination.write(reports.of_counts(counts, by))
+    if chart:
+        files.emit([reports.chart_of(title, counts).encode()], chart)
