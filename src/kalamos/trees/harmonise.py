@@ -23,6 +23,9 @@ _NUMBER = re.compile(f"[α-ωϛϙϟϡ]{{1,3}}{_STROKE}?")
 _ACCENT = re.compile("[\u0300\u0301\u0342]")
 _NOT_A_LEMMA = re.compile("[A-Za-z]|^[\u0300-\u036f]|-.")
 _ADVERBIAL_NEUTERS = {"πλεῖστα": "a-p---nas", "πολλά": "a-p---na-", "λοιπόν": "a-s---na-"}
+_FULL_SPELLINGS = {"θνήσκω": "θνῄσκω", "μνήσκω": "μνῄσκω", "σώζω": "σῴζω", "προίημι": "προΐημι"}
+_FULL_SPELLINGS |= {"προίστημι": "προΐστημι"}
+_SHORT_SPELLING = re.compile("|".join(_FULL_SPELLINGS))
 _NEGATIONS = ("οὐ", "μή")
 POS, NUMBER, TENSE, MOOD, GENDER, CASE = 0, 2, 3, 4, 6, 7
 
@@ -75,6 +78,9 @@ def _usual_lemma(node: Node) -> str:
     lemma, form = plain_lemma(node.lemma), analysis_form(node.form)
     if node.tag.startswith("m") and _NUMBER.fullmatch(form):
         return form.rstrip(_STROKE) + _STROKE
+    if lemma == "μήν" and node.tag.startswith("n"):
+        return "μείς"  # the month, apart from the particle
+    lemma = _SHORT_SPELLING.sub(lambda found: _FULL_SPELLINGS[found[0]], lemma)
     accents = len(_ACCENT.findall(unicodedata.normalize("NFD", lemma)))
     lacking = not accents and lemma[:1].isupper() and _ACCENT.search(unicodedata.normalize("NFD", form))
     return "" if lacking or accents > 1 or _NOT_A_LEMMA.search(lemma) else lemma

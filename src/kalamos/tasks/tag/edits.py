@@ -60,8 +60,18 @@ def edit_letters(source: str, front: str, back: str) -> str | None:
     return add_front + stem[: len(stem) - len(cut_back)] + add_back or None
 
 
+def with_accent(bare: str, accent: str) -> str:
+    if not (accent and (ends := _vowel_ends(bare))):
+        return bare
+    end = ends[max(-int(accent[1:]), -len(ends))]
+    return bare[:end] + accent[0] + bare[end:]
+
+
+@lru_cache(maxsize=16)
+def _vowel_ends(bare: str) -> list[int]:
+    return [vowel.end() for vowel in VOWEL.finditer(bare)]
+
+
 def spell_lemma(bare: str, accent: str, capital: str) -> str:
-    if accent and (vowels := list(VOWEL.finditer(bare))):
-        end = vowels[max(-int(accent[1:]), -len(vowels))].end()
-        bare = bare[:end] + accent[0] + bare[end:]
+    bare = with_accent(bare, accent)
     return unicodedata.normalize("NFC", bare[0].upper() + bare[1:] if capital == "A" else bare)

@@ -2,25 +2,29 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
 from kalamos.models import Model
-from kalamos.tasks.tag import edits, paradigms
+from kalamos.tasks.arrays import Array
+from kalamos.tasks.tag import accents, edits, paradigms
 from kalamos.tasks.tag.features import tag_slots
 from kalamos.tasks.tag.lemmas import Lemmatiser, Ranked
-from kalamos.tasks.tag.lexicon import NO_TAG
+from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
 from kalamos.tasks.tag.runner import Floats, Runner
 from kalamos.tasks.tag.spelling import decomposed
 
 _FLOOR = -10.0  # the least that the network's log probability counts for
-_ANALOGIES, _KNOWN_LEMMAS, _NEW_LEMMAS = 5, 8, 2  # how many of each are weighed
+_ANALOGIES, _KNOWN_LEMMAS, _NEW_LEMMAS = 5, 8, 3  # how many of each are weighed
 _LONG_STEM = 7
+_SAME_TAG = 100
+_CLEAR = math.log(0.8)
 _UNDER_A_NEW_TAG = 0.9
 # Slots of AGDT's tags and of UD's.
 _VERB, _NOUN, _GENDER = ("0:0v", "0:0VERB", "0:0AUX"), ("0:0n", "0:0NOUN", "0:0PROPN"), ("0:6", "2:Gender")
+_OBLIQUE = {"0:7g", "0:7d", "2:Case=Gen", "2:Case=Dat"}
 
 
 class Evidence(NamedTuple):
@@ -44,43 +48,67 @@ class Evidence(NamedTuple):
     capital: float
     nominal_network: float
     name_analogy: float
+    odd_accent: float
+    usual_accent: float  # among known lemmas that end alike
+    ending: float
+    new_attested: float
+    oblique_form: float  # it is the form itself, though the tag has a genitive or a dative
 
 
-# Log odds, fitted by multinomial regression on the development sets.
+# Log odds, fitted on the development sets by recipes/greek_lemma_weights.py.
 WEIGHTS = Evidence(
-    network=0.3,
-    unlearnt=1.58,
-    seen_with_form=1.1,
-    form_count=0.39,
-    known=0.87,
-    same_kind=1.07,
-    lemma_count=0.08,
-    attested=0.59,
-    analogy=-0.17,
-    share=0.84,
-    stem=0.41,
-    new_compound=0.18,
-    is_form=0.54,
-    keeps_accent=0.4,
-    wrong_kind=-0.99,
-    other_gender=-1.07,
-    unaccented=-0.34,
-    capital=0.39,
-    nominal_network=0.05,
-    name_analogy=-0.97,
+    network=0.33,
+    unlearnt=2.01,
+    seen_with_form=2.05,
+    form_count=0.55,
+    known=2.33,
+    same_kind=1.37,
+    lemma_count=0.09,
+    attested=0.23,
+    analogy=-0.54,
+    share=0.9,
+    stem=0.47,
+    new_compound=0.06,
+    is_form=0.5,
+    keeps_accent=0.59,
+    wrong_kind=-0.55,
+    other_gender=-0.94,
+    unaccented=-0.09,
+    capital=0.44,
+    nominal_network=0.04,
+    name_analogy=-0.91,
+    odd_accent=-1.59,
+    usual_accent=0.56,
+    ending=0.32,
+    new_attested=0.89,
+    oblique_form=-1,
 )
-_NONE_OF_THESE = -0.52
+NONE_OF_THESE = 1.03
+
+
+def learn_tables(lexicon: Lexicon, tags: Sequence[str]) -> dict[str, Array]:
+    return paradigms.learn_paradigms(lexicon) | accents.learn_endings(lexicon, _classes(tags))
+
+
+def _classes(tags: Sequence[str]) -> dict[int, str]:
+    """By tag number: the part of speech, with a noun's gender."""
+    classes = (
+        kind + "".join(slot for slot in slots if slot.startswith(_GENDER) and kind in _NOUN)
+        for kind, *slots in tag_slots(tags)
+    )
+    return dict(enumerate(classes)) | {NO_TAG: ""}
 
 
 class GreekLemmatiser(Lemmatiser):
     def __init__(self, model: Model, runner: Runner) -> None:
         super().__init__(model, runner)
-        self._paradigms = paradigms.Paradigms(model.arrays(paradigms.FILE), runner.lexicon.lemmas)
-        genders = (
-            "".join(slot for slot in slots if slot.startswith(_GENDER))
-            for slots in tag_slots(runner.vocabulary.tags)
-        )
-        self._genders = dict(enumerate(genders)) | {NO_TAG: ""}
+        tables = model.arrays(paradigms.FILE)
+        self._paradigms = paradigms.Paradigms(tables, runner.lexicon.lemmas)
+        self._endings = accents.Endings(tables)
+        self._classes = _classes(runner.vocabulary.tags)
+        self._oblique = {
+            n for n, slots in enumerate(tag_slots(runner.vocabulary.tags)) if _OBLIQUE & set(slots)
+        }
         self._about = lru_cache(maxsize=1 << 15)(self._about_lemma)
 
     def _settled_by_lexicon(self, key: str, tag: int) -> Ranked:
@@ -97,7 +125,7 @@ class GreekLemmatiser(Lemmatiser):
             lemma: math.exp(sum(map(mul, WEIGHTS, own)))
             for lemma, own in self.evidence(key, tag, scores, tried)
         }
-        total = sum(odds.values()) + math.exp(_NONE_OF_THESE)
+        total = sum(odds.values()) + math.exp(NONE_OF_THESE)
         ranked = [(lemma, odds[lemma] / total) for lemma in sorted(odds, key=lambda lemma: -odds[lemma])]
         return ranked or [(edits.spell_lemma(key, "", ""), 0.0)]
 
@@ -105,13 +133,25 @@ class GreekLemmatiser(Lemmatiser):
         self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]
     ) -> Iterator[tuple[str, Evidence]]:
         seen: Counter[str] = Counter()
-        for lemma, known, count in self._lexicon.analyses(key):
-            seen[lemma] += count * (100 if known == tag else 10 if self._same_kind(known, tag) else 1)
+        for lemma, met, count in self._lexicon.analyses(key):
+            seen[lemma] += count * (_SAME_TAG if met == tag else 10 if self._same_kind(met, tag) else 1)
         edited = self._edited(key, scores, tried)
-        analogies = self._analogies(key, tag)
-        accent, kind, gender = _accented_vowel(key), self._kinds[tag], self._genders[tag]
-        verbal = kind in _VERB
-        for lemma in dict.fromkeys((*seen, *analogies, *self._spellings(key, edited, scores, tried))):
+        accent, kind, own_class = _accented_vowel(key), self._kinds[tag], self._classes[tag]
+        verbal, is_met = kind in _VERB, any(met == tag for _, met, _ in self._lexicon.analyses(key))
+        known = (
+            []
+            if is_met
+            else [
+                lemma
+                for letters in list(edited)[:_KNOWN_LEMMAS]
+                for lemma, _, _ in self._lexicon.spelt(letters)
+            ]
+        )
+        # Most doubt is between known lemmas, and the search for new ones is slow.
+        is_clear = is_met or any(self._is_clear(lemma, tag, edited, scores) for lemma in known[:2])
+        analogies = {} if is_clear else self._analogies(key, tag)
+        new = () if is_clear else self._new_spellings(key, own_class, edited, tried)
+        for lemma in dict.fromkeys((*seen, *analogies, *known, *new)):
             letters, own_accent, count, kinds, attested, own_key, vowel = self._about(lemma)
             capital = max(self._score(3, edits.capital_of(lemma), scores), _FLOOR)
             network = max(edited.get(letters, _FLOOR), _FLOOR) + max(
@@ -119,6 +159,9 @@ class GreekLemmatiser(Lemmatiser):
             )
             is_verb = paradigms.is_verb(lemma)
             analogy = analogies.get(lemma)
+            usual = (
+                accents.Usual() if count else self._endings.usual(letters, own_class, edits.capital_of(lemma))
+            )
             yield (
                 lemma,
                 Evidence(
@@ -137,11 +180,16 @@ class GreekLemmatiser(Lemmatiser):
                     own_key == key,
                     vowel == accent and not is_verb,
                     is_verb != verbal,
-                    kinds.get(kind, gender) != gender and kind in _NOUN,
+                    kinds.get(kind, own_class) != own_class,
                     not own_accent,
                     capital,
                     0 if verbal else network,
                     bool(analogy) and lemma[0].isupper(),
+                    not count and accents.breaks_rules(lemma),
+                    usual.share * (usual.accent == own_accent),
+                    usual.ending,
+                    attested and not count and own_key != key,
+                    own_key == key and tag in self._oblique,
                 ),
             )
 
@@ -149,7 +197,8 @@ class GreekLemmatiser(Lemmatiser):
         """The letters that the likeliest edits give, the best first."""
         found: dict[str, float] = {}
         for letters, score in sorted(self._edited_letters(key, scores, tried), key=lambda pair: -pair[1]):
-            found.setdefault(letters, score)
+            if not found or score > _FLOOR:
+                found.setdefault(letters, score)
         return found
 
     def _analogies(self, key: str, tag: int) -> dict[str, paradigms.Analogy]:
@@ -161,23 +210,35 @@ class GreekLemmatiser(Lemmatiser):
             for found in sorted(self._paradigms.analogies(key, tag), key=strength)[-_ANALOGIES:]
         }
 
-    def _spellings(
-        self, key: str, edited: dict[str, float], scores: list[Floats], tried: list[list[int]]
+    def _is_clear(self, lemma: str, tag: int, edited: dict[str, float], scores: list[Floats]) -> bool:
+        """Whether the network is sure of this known lemma, and it suits the tag."""
+        letters, accent, _, kinds, *_ = self._about(lemma)
+        marks = self._score(2, accent, scores) + self._score(3, edits.capital_of(lemma), scores)
+        return self._classes[tag] in kinds.values() and edited[letters] + marks > _CLEAR
+
+    def _new_spellings(
+        self, key: str, own_class: str, edited: dict[str, float], tried: list[list[int]]
     ) -> Iterator[str]:
-        """Known lemmas with those letters; and new ones, accented as the network says or as the form is."""
-        for letters in list(edited)[:_KNOWN_LEMMAS]:
-            yield from (lemma for lemma, _, _ in self._lexicon.spelt(letters))
-        accents, capital = self._values[2], self._values[3][tried[3][0]]
+        """Accented as the network says, as the form is, as is usual, or as in the unlabelled text."""
+        capital = self._values[3][tried[3][0]]
         for letters in list(edited)[:_NEW_LEMMAS]:
             place = len(edits.VOWEL.findall(letters)) - _accented_vowel(key)
             kept = (f"\u0301{place}", f"\u0342{place}") if 0 < place <= 4 else ()
-            for accent in dict.fromkeys((accents[tried[2][0]], *kept)):
+            usual = self._endings.usual(letters, own_class, capital).accent
+            attested = (
+                accent
+                for accent in accents.ACCENTS[1:8]
+                if self._encoder.has_vector(edits.with_accent(letters, accent))
+            )
+            for accent in dict.fromkeys(
+                filter(None, (self._values[2][tried[2][0]], *kept, usual, *attested))
+            ) or [""]:
                 yield edits.spell_lemma(letters, accent, capital)
 
     def _about_lemma(self, lemma: str) -> tuple[str, str, int, dict[str, str], bool, str, int]:
         letters, key = edits.lemma_letters(lemma), decomposed(lemma.lower())
         entries = [(tag, count) for known, tag, count in self._lexicon.spelt(letters) if known == lemma]
-        kinds = {self._kinds[tag]: self._genders[tag] for tag, _ in entries}
+        kinds = {self._kinds[tag]: self._classes[tag] for tag, _ in entries}
         count = sum(count for _, count in entries)
         attested = self._encoder.has_vector(key)
         return letters, edits.accent_of(lemma), count, kinds, attested, key, _accented_vowel(lemma)

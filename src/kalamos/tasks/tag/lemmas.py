@@ -9,10 +9,11 @@ from itertools import product
 import numpy as np
 
 from kalamos.models import Model
+from kalamos.tasks.arrays import softmax
 from kalamos.tasks.tag import edits
 from kalamos.tasks.tag.features import tag_kinds
 from kalamos.tasks.tag.lexicon import NO_TAG
-from kalamos.tasks.tag.runner import Floats, Runner, softmax
+from kalamos.tasks.tag.runner import Floats, Runner
 
 Ranked = list[tuple[str, float]]
 
@@ -36,17 +37,23 @@ class Lemmatiser:
     def rank(self, keys: Sequence[str], tags: Sequence[int], states: Floats) -> list[Ranked]:
         """For each word, its lemmas with their probabilities, the best first."""
         ranked = list(map(self._settled, keys, tags))
-        doubtful = [row for row, lemmas in enumerate(ranked) if not lemmas]
-        if doubtful:
-            parts = [np.log(softmax(part) + 1e-12) for part in self._network.run(words=states[doubtful])]
+        for row, scores, tried in self.doubtful(keys, tags, states):
+            ranked[row] = self._weigh(keys[row], tags[row], scores, tried)
+        return ranked
+
+    def doubtful(
+        self, keys: Sequence[str], tags: Sequence[int], states: Floats
+    ) -> Iterator[tuple[int, list[Floats], list[list[int]]]]:
+        """The rows that the lexicon does not settle; for each part of an edit, its scores and the likeliest."""
+        rows = [row for row, lemmas in enumerate(map(self._settled, keys, tags)) if not lemmas]
+        if rows:
+            parts = [np.log(softmax(part) + 1e-12) for part in self._network.run(words=states[rows])]
             likeliest = [
                 np.argpartition(-part, min(most, part.shape[1] - 1), axis=1)[:, :most].tolist()
                 for part, most in zip(parts, (_FRONTS, _BACKS, 1, 1), strict=True)
             ]
-            for i, row in enumerate(doubtful):
-                scores, tried = [part[i] for part in parts], [part[i] for part in likeliest]
-                ranked[row] = self._weigh(keys[row], tags[row], scores, tried)
-        return ranked
+            for i, row in enumerate(rows):
+                yield row, [part[i] for part in parts], [part[i] for part in likeliest]
 
     def likeliest(self, keys: Sequence[str], states: Floats) -> Ranked:
         """For each word, what its likeliest edit script makes of it: "" if that does not fit."""
