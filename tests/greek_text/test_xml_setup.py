@@ -29,8 +29,8 @@ def test_spans():
         "in<d/>",
         "end",
     ]
-    assert TEXT[slice(*xml.attribute_span(TEXT, positions.outer(b)[0], "n"))] == "x>y"
-    assert positions.line(b) == 3
+    assert xml.start_tags(TEXT, root, "b") == {b: positions.start_tag(b)}
+    assert xml.attributes_at(TEXT, positions.start_tag(b)) == {"n": "x>y", "m": "α"}
 
 
 def test_attributes_are_edited_in_place():

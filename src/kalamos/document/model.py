@@ -99,6 +99,11 @@ class Gap(Annotated, tag="gap"):
     # What `restore` proposes: signs in the state "proposed". The gap itself stays, as the evidence.
     proposal: list[Sign] | None = None
 
+    @property
+    def role(self) -> None:
+        """A gap has none, but can be asked like the signs beside it."""
+        return None
+
 
 class Line(Annotated):
     text: str = ""  # as typed, without its line end; the label is cut off once it is recognised

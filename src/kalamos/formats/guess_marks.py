@@ -5,33 +5,46 @@ changed in another program no longer matches its mark, and is read as that perso
 """
 
 import re
-from collections.abc import Callable, Mapping, MutableMapping
-from functools import lru_cache
+from collections.abc import Mapping, MutableMapping
+from functools import cache, lru_cache
 from urllib.parse import unquote
 
 from kalamos.document import Annotated, Candidate, Guess
 
-_RESERVED = re.compile(r"[%,:@]")
+# What parts a mark, and what would need an escape in CoNLL-U.
+_RESERVED = re.compile(r"[%,:@|\\\t\n\r]|\A | \Z")
 
-Rename = Callable[[str], str]
+_NO_IDS: Mapping[str, str] = {}
+
+
+def probability_of(text: str) -> float:
+    """A probability as a file gives it. Anything else, such as `low` or `nan`, counts as 0."""
+    try:
+        probability = float(text)
+    except ValueError:
+        return 0.0
+    return probability if 0 <= probability <= 1 else 0.0
 
 
 def write_marks(
-    holder: Annotated, keys: Mapping[str, str], model_key: str, head_id: Rename
+    holder: Annotated, keys: Mapping[str, str], model_key: str, head_ids: Mapping[str, str] = _NO_IDS
 ) -> dict[str, str]:
-    """The marks for `holder`. `keys` names the mark of each field; `head_id` turns a position into an id."""
+    """The marks for `holder`. `keys` names the mark of each field; `head_ids` gives each position's id."""
     marks: dict[str, str] = {}
+    first_model = None
     for field, guess in (holder.guesses or {}).items():
-        value = getattr(holder, field, None)
-        if field not in keys or value is None:
+        if field not in keys or (value := getattr(holder, field)) is None:
             continue
-        model = marks.setdefault(model_key, guess.model)
-        rename, text = head_id if field == "head" else _protect, str(value)
-        mark = _ranked(rename(text), guess.probability)
-        if guess.candidates:
-            others = {c.value: c.probability for c in guess.candidates if c.value != text}
-            mark = ",".join([mark, *(_ranked(rename(other), p) for other, p in others.items())])
-        marks[keys[field]] = mark if guess.model == model else f"{mark}@{_protect(guess.model)}"
+        text = str(value)
+        shown = head_ids.get(text, text) if field == "head" else text
+        mark = f"{_protect(shown)}:{_figure(round(guess.probability * 10_000))}"
+        for other in guess.candidates:
+            if other.value != text:
+                shown = head_ids.get(other.value, other.value) if field == "head" else other.value
+                mark += f",{_protect(shown)}:{_figure(round(other.probability * 10_000))}"
+        if first_model is None:
+            first_model, marks[model_key] = guess.model, _protect(guess.model)
+        marks[keys[field]] = mark if guess.model == first_model else f"{mark}@{_protect(guess.model)}"
     return marks
 
 
@@ -40,7 +53,7 @@ def read_marks(
     found: MutableMapping[str, str],
     keys: Mapping[str, str],
     model_key: str,
-    position: Rename,
+    positions: Mapping[str, int] | None = None,
 ) -> None:
     """Turn the marks in `found` into guesses, and take them out. A mark that no longer fits stays."""
     guesses = {}
@@ -49,12 +62,14 @@ def read_marks(
         if key not in found or value is None:
             continue
         mark, _, model = found[key].partition("@")
-        ranked = _candidates(mark, position if field == "head" else unquote)
+        ranked = _candidates(mark)
+        if field == "head" and positions:
+            ranked = _with_positions(ranked, positions)
         if ranked and ranked[0].value != str(value):
             continue
         # A mark that cannot be read still says that the value is a machine's.
         probability = ranked[0].probability if ranked else 0.0
-        model = unquote(model) or found.get(model_key, "unknown")
+        model = unquote(model or found.get(model_key, "unknown"))
         guesses[field] = Guess(model, probability, ranked if len(ranked) > 1 else ())
         del found[key]
     holder.guesses = guesses or None
@@ -62,19 +77,29 @@ def read_marks(
         found.pop(model_key, None)
 
 
-def _candidates(mark: str, rename: Rename) -> tuple[Candidate, ...]:
+def _candidates(mark: str) -> tuple[Candidate, ...]:
     try:
         if "," not in mark:  # nearly all marks, and a parsed corpus has several for each word
-            value, probability = mark.split(":")
-            return (Candidate(rename(value), float(probability)),)
+            value, figure = mark.split(":")
+            return (Candidate(unquote(value), probability_of(figure)),)
         pairs = [part.split(":") for part in mark.split(",")]
-        return tuple(Candidate(rename(value), float(probability)) for value, probability in pairs)
+        return tuple(Candidate(unquote(value), probability_of(figure)) for value, figure in pairs)
     except ValueError:
         return ()
 
 
-def _ranked(value: str, probability: float) -> str:
-    return f"{value}:{probability:.4f}".rstrip("0").rstrip(".")
+def _with_positions(ranked: tuple[Candidate, ...], positions: Mapping[str, int]) -> tuple[Candidate, ...]:
+    """Name heads by position. An alternative whose word has since been removed is left out."""
+    return tuple(
+        Candidate(str(positions.get(head.value)), head.probability)
+        for rank, head in enumerate(ranked)
+        if not rank or head.value in positions
+    )
+
+
+@cache
+def _figure(ten_thousandths: int) -> str:
+    return f"{ten_thousandths / 10_000:g}"
 
 
 @lru_cache(maxsize=1 << 15)

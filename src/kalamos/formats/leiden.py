@@ -46,7 +46,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     if not text.strip():
         return
     stated = re.match(r"\s*<S=\.([\w-]+)", text)
-    document = Document(file.stem.strip("<>"), xml.language_code(stated[1]) if stated else None)
+    document = Document(file.stem, xml.language_code(stated[1]) if stated else None)
     document.source = file.source("leiden")
     edition = Edition()
     _Printer(edition, options.original).add(_parse(text, file.name))

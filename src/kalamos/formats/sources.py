@@ -3,6 +3,7 @@
 import codecs
 import io
 import lzma
+import posixpath
 import re
 import shutil
 import sys
@@ -24,9 +25,26 @@ MAX_LINE = 4 << 20
 MAX_UNPACKED = 8 << 30
 MAX_ZIP_RATIO = 500  # corpora pack up to about 30 times
 
-_HEAD = 16384
-_BOMS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(readme|licen[cs]e|thumbs\.db|desktop\.ini)[^/]*$)", re.I)
+_START = 1 << 17  # read once and kept; most files are shorter
+_HEAD = 1 << 14
+# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
+_BOMS = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be", codecs.BOM_UTF8: "utf-8"}
+_BOMS |= {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+# These codecs would write a byte order mark before each piece of the output.
+_WITHOUT_BOM = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
+_XML_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]*encoding\s*=\s*["'](?!(?i:utf|ucs))([\w.-]+)""")
+_CLUTTER = re.compile(
+    r"(^|/)(__MACOSX/|\.[^./]|(~\$|readme|licen[cs]e|thumbs\.db|desktop\.ini)[^/]*$)|(~|\.bak)$",
+    re.IGNORECASE,
+)
+_SAVE_AS_TEXT = "save it as plain text or CSV, in UTF-8"
+_NOT_TEXT = {
+    b"{\\rtf": f"this is rich text (RTF); {_SAVE_AS_TEXT}",
+    b"\xd0\xcf\x11\xe0": f"this is a Word or Excel file; {_SAVE_AS_TEXT}",
+    b"PK\x03\x04": f"this is a zip, or a file of Word or Excel; unpack it, or {_SAVE_AS_TEXT}",
+    b"%PDF-": "this is a PDF; copy its text into a plain text file",
+    b"\x1f\x8b": "this is packed with gzip; unpack it first",
+}
 # Stands for bytes that did not decode, until the line that holds them is known.
 _UNDECODED = "\udfff"
 codecs.register_error("kalamos.mark", lambda error: (_UNDECODED, error.end))
@@ -45,12 +63,14 @@ class InputFile:
         *,
         member: str | None = None,
         neighbour: Callable[[str], "InputFile | None"] = lambda name: None,
+        stamp: int = 0,
     ) -> None:
         self.name = name
         # Its path inside the folder or zip that the user named; None if the user named the file itself.
         self.member = member
         # Finds a file by its path from this one's folder, such as `../catalogue.json`.
         self.neighbour = neighbour
+        self.stamp = stamp  # changes when the content does
         self._opener = opener
         self._stated_encoding = encoding
 
@@ -64,28 +84,35 @@ class InputFile:
 
     @property
     def stem(self) -> str:
-        return PurePosixPath(self.name.replace("\\", "/")).stem
+        return PurePosixPath(self.name.replace("\\", "/")).stem.strip("<>")
 
     def source(self, format: str, text: str = "", first_line: int = 1) -> Source:
         return Source(format, self.name, text, self.encoding, bool(self._bom), first_line)
 
     @cached_property
     def encoding(self) -> str:
+        """By the byte order mark, else as the user says, else as an XML declaration says, else UTF-8."""
+        name = _BOMS.get(self._bom) or self._stated_encoding or self._declared_encoding() or "utf-8"
         try:
-            return _BOMS.get(self._bom) or codecs.lookup(self._stated_encoding or "utf-8").name
+            "a".encode(name)  # some codecs are not for text
         except LookupError:
-            raise KalamosError(f"unknown encoding '{self._stated_encoding}'") from None
+            raise KalamosError(f"unknown encoding '{name}'") from None
+        name = codecs.lookup(name).name
+        return _WITHOUT_BOM.get(name, name)
 
     def head(self) -> str:
         """The start of the text, with plain line ends, for recognising its format."""
-        return re.sub(r"\r\n?", "\n", self._start[len(self._bom) :].decode(self.encoding, "ignore"))
+        head = self._start[len(self._bom) : _HEAD].decode(self.encoding, "ignore")
+        if head.lstrip().startswith("<"):  # an XML header may be long
+            head = self._start[len(self._bom) :].decode(self.encoding, "ignore")
+        return head.replace("\r\n", "\n").replace("\r", "\n")
 
     def text(self) -> str:
-        with self._open() as stream:
-            data = stream.read(MAX_WHOLE_FILE + 1)
-        if len(data) > MAX_WHOLE_FILE:
-            raise KalamosError(f"the file is over the limit of {MAX_WHOLE_FILE >> 20} MB", self.name)
-        return self._checked(data.decode(self.encoding, "kalamos.mark"), 1)
+        return self._checked(self._whole().decode(self.encoding, "kalamos.mark"), 1)
+
+    def utf8(self) -> bytes:
+        """For a parser that checks UTF-8 itself. As a string, a text with glyphs is four times as large."""
+        return self._whole() if self.encoding == "utf-8" else self.text().encode()
 
     def lines(self) -> Iterator[str]:
         """Stream the lines, each with its line end."""
@@ -104,17 +131,37 @@ class InputFile:
     @cached_property
     def _start(self) -> bytes:
         with self._located(), self._opener() as stream:
-            return stream.read(_HEAD)
+            start = stream.read(_START)
+        for signature, cause in _NOT_TEXT.items():
+            if start.startswith(signature):
+                raise KalamosError(cause, self.name)
+        return start
 
     @cached_property
     def _bom(self) -> bytes:
         return next((bom for bom in _BOMS if self._start.startswith(bom)), b"")
 
+    def _declared_encoding(self) -> str | None:
+        """An editor that saves XML as UTF-8 leaves its old declaration, so valid UTF-8 overrules that."""
+        declared = _XML_ENCODING.match(self._start)
+        if not declared:
+            return None
+        data = self._whole()
+        is_utf8 = not data.isascii() and _UNDECODED not in data.decode("utf-8", "kalamos.mark")
+        return None if is_utf8 else declared[1].decode()
+
+    def _whole(self) -> bytes:
+        with self._open() as stream:
+            data = stream.read(MAX_WHOLE_FILE + 1)
+        if len(data) > MAX_WHOLE_FILE:
+            raise KalamosError(f"the file is over the limit of {MAX_WHOLE_FILE >> 20} MB", self.name)
+        return data
+
     @contextmanager
     def _open(self) -> Iterator[IO[bytes]]:
-        skip = len(self._bom)
-        with self._located(), self._opener() as stream:
-            stream.read(skip)
+        is_short = len(self._start) < _START
+        with self._located(), io.BytesIO(self._start) if is_short else self._opener() as stream:
+            stream.read(len(self._bom))
             yield stream
 
     @contextmanager
@@ -144,7 +191,7 @@ def input_files(paths: Iterable[str | Path], options: Options) -> Iterator[Input
         path = Path(given)
         try:
             if str(given) == "-":
-                yield from _standard_input(options)
+                yield from _spooled(sys.stdin.buffer, "<stdin>", options)
             elif path.is_dir():
                 for child in sorted(path.rglob("*")):
                     member = child.relative_to(path).as_posix()
@@ -159,10 +206,6 @@ def input_files(paths: Iterable[str | Path], options: Options) -> Iterator[Input
                 options.report(KalamosError("no such file or folder", str(given)))
         except OSError as error:
             options.report(KalamosError(error.strerror or str(error), str(given)))
-
-
-def _standard_input(options: Options) -> Iterator[InputFile]:
-    return _spooled(sys.stdin.buffer, "<stdin>", options)
 
 
 def _spooled(pipe: IO[bytes], name: str, options: Options) -> Iterator[InputFile]:
@@ -213,14 +256,13 @@ def _disk_file(path: Path, member: str | None, options: Options) -> InputFile:
     def opener() -> IO[bytes]:
         return lzma.LZMAFile(path) if path.suffix == ".xz" else path.open("rb")
 
-    return InputFile(str(path), opener, options.encoding, member=member, neighbour=neighbour)
+    stamp = path.stat().st_mtime_ns
+    return InputFile(str(path), opener, options.encoding, member=member, neighbour=neighbour, stamp=stamp)
 
 
 def _zip_member(archive: zipfile.ZipFile, inner: str, prefix: str, options: Options) -> InputFile:
     def neighbour(name: str) -> InputFile | None:
-        from posixpath import dirname, join, normpath
-
-        other = normpath(join(dirname(inner), name))
+        other = posixpath.normpath(posixpath.join(posixpath.dirname(inner), name))
         return _zip_member(archive, other, prefix, options) if other in archive.NameToInfo else None
 
     return InputFile(
@@ -229,4 +271,5 @@ def _zip_member(archive: zipfile.ZipFile, inner: str, prefix: str, options: Opti
         options.encoding,
         member=prefix + inner,
         neighbour=neighbour,
+        stamp=archive.getinfo(inner).CRC,
     )

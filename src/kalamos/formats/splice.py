@@ -1,15 +1,22 @@
 """Puts edits into a source text, so that all else comes back as it was."""
 
+import re
 from collections.abc import Iterable
+from operator import itemgetter
 
 from kalamos.document import Span
 
+Edit = tuple[Span, str]
 
-def splice(text: str, edits: Iterable[tuple[Span, str]]) -> str:
+RAW_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")  # with its line end
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def splice(text: str, edits: Iterable[Edit]) -> str:
     """Replace each span. Empty spans insert; those at one place keep the order they were given in."""
     pieces: list[str] = []
     done = 0
-    for (start, stop), replacement in sorted(edits, key=lambda edit: edit[0]):
+    for (start, stop), replacement in sorted(edits, key=itemgetter(0)):
         if start < done:
             raise ValueError(f"two edits overlap at offset {start}")
         pieces += (text[done:start], replacement)
@@ -19,5 +26,6 @@ def splice(text: str, edits: Iterable[tuple[Span, str]]) -> str:
 
 
 def line_end(text: str) -> str:
-    """The line end to use for lines added to this text."""
-    return "\r\n" if "\r\n" in text else "\r" if "\r" in text and "\n" not in text else "\n"
+    """The line end to use for lines added to this text: its first."""
+    found = _LINE_END.search(text)
+    return found[0] if found else "\n"

@@ -34,7 +34,7 @@ def document_of(file: InputFile, raw_lines: Sequence[str], first_line: int = 1) 
         text = raw.rstrip("\r\n")
         lines.append(Line(text, number=number, span=(offset, offset + len(text))))
         offset += len(raw)
-    name = file.stem.strip("<>")
+    name = file.stem
     source = file.source("text", "".join(raw_lines), first_line)
     return Document(name if first_line == 1 else f"{name}:{first_line}", lines=lines, source=source)
 

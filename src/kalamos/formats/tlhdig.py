@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple
 
-from kalamos.document import Analysis, Document, Guess, Line, Sentence, Token, Word
+from kalamos.document import Analysis, Document, Guess, Line, Sentence, Span, Token, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.sources import InputFile
-from kalamos.formats.splice import splice
+from kalamos.formats.splice import Edit, splice
 from kalamos.options import Options
 from kalamos.writing import hittite
 
@@ -40,7 +40,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     document = Document(name or file.stem, "hit", source=file.source("tlhdig", text))
     if groups := _GROUP.findall(file.name):
         document.meta = {"cth": groups[-1][0], "project": groups[-1][1] or "TLH"}
-    _read_stream(document, root, xml.Positions(text, root))
+    _read_stream(document, root, xml.start_tags(text, root, "w"))
     if not document.lines:
         options.notify(f"{file.name}: the file has no lines")
     if _is_pruned(document):
@@ -48,7 +48,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     yield document
 
 
-def _read_stream(document: Document, root: xml.Element, positions: xml.Positions) -> None:
+def _read_stream(document: Document, root: xml.Element, tags: dict[xml.Element, Span]) -> None:
     lines = document.lines
     typed: list[list[str]] = []
     sentences = [Sentence()]
@@ -68,8 +68,11 @@ def _read_stream(document: Document, root: xml.Element, positions: xml.Positions
             typed[-1].append(written)
             if form := hittite.word_form(written):
                 sentence = sentences[-1]
-                word = Word(form, len(sentence.tokens), span=positions.start_tag(element))
-                _annotate(word, element, language)
+                word = Word(form, len(sentence.tokens), span=tags[element])
+                try:
+                    _annotate(word, element, language)
+                except KalamosError as fault:
+                    raise KalamosError(fault.cause, line=xml.line_number(element)) from None
                 sentence.words.append(word)
                 sentence.tokens.append(Token(written, line=len(lines) - 1))
     for line, words in zip(lines, typed, strict=True):
@@ -92,14 +95,14 @@ def _written(word: xml.Element) -> str:
 def _content(element: xml.Element) -> str:
     text = element.text or ""
     for child in element:
-        if child.tag in _BRACKETS:
-            text += _BRACKETS[child.tag]
-        elif child.tag == "d":
-            text += f"{{{_content(child)}}}"
-        elif child.tag == "corr":
+        tag = child.tag
+        if tag in _BRACKETS:
+            text += _BRACKETS[tag]
+        elif tag == "corr":
             text += "".join(flag for flag in "!?" if flag in child.get("c", ""))
-        elif isinstance(child.tag, str) and child.tag != "note":
-            text += _content(child)
+        elif isinstance(tag, str) and tag != "note":
+            inner = _content(child) if len(child) else child.text or ""
+            text += f"{{{inner}}}" if tag == "d" else inner
         text += child.tail or ""
     return text
 
@@ -109,36 +112,49 @@ def _spaced(content: str) -> str:
     """Some files are indented inside words, so a space counts only after a preposition."""
     text = last = ""
     for piece in unicodedata.normalize("NFC", content).split():
-        is_new = hittite.PREPOSITION.fullmatch(hittite.word_form(last)) and hittite.word_form(piece)
+        is_new = 0 < len(last) < 40 and hittite.is_preposition(last) and hittite.word_form(piece)
         text += f" {piece}" if is_new else piece
         last = piece if is_new else last + piece
     return text
 
 
+class _Offer(NamedTuple):
+    """What the attributes of a `<w>` say."""
+
+    language: str | None
+    analyses: tuple[Analysis, ...]
+    chosen: tuple[str, ...] | None  # empty where the editor rejected every analysis
+    first: Analysis | None  # of those chosen
+    guess: Guess | None
+
+
 def _annotate(word: Word, element: xml.Element, language: str) -> None:
-    attributes = cast(dict[str, str], dict(element.items()))
-    selection = attributes.get(SELECTION, "").strip()
-    word.language = _foreign(_language(selection) or _language(attributes.get("lg")) or language)
-    word.analyses = analyses = _analyses(attributes) or None
-    if selection == "DEL" or (selection and analyses):
-        # Empty where the editor rejected every analysis.
-        word.chosen = hittite.selected_keys(selection, analyses or ())
-    if not (analyses and word.chosen):
+    own_language, analyses, chosen, first, guess = _offer(tuple(element.items()))
+    word.language = _foreign(own_language or language)
+    word.analyses = list(analyses) or None
+    word.chosen = None if chosen is None else list(chosen)
+    if first is None:
         return
-    first = next(analysis for analysis in analyses if analysis.key == word.chosen[0])
     word.lemma, word.gloss = first.lemma or None, first.gloss
     if first.tag:
         word.tag, word.pos = first.tag, hittite.part_of_speech(first.tag)
-    if guess := _guess(attributes.get(MARK), selection):
+    if guess:
         word.guesses = {field: guess for field in ("chosen", *_FIELDS) if getattr(word, field) is not None}
 
 
-def _analyses(attributes: dict[str, str]) -> list[Analysis]:
+@lru_cache(maxsize=1 << 13)
+def _offer(items: tuple[tuple[str, str], ...]) -> _Offer:
+    attributes = dict(items)
+    selection = attributes.get(SELECTION, "").strip()
     analyses: list[Analysis] = []
-    for name, value in attributes.items():
+    for name, value in items:
         if name.startswith("mrp") and name[3:].isdecimal():
             analyses += hittite.analyses_of(name[3:], value)
-    return analyses
+    is_decided = selection == "DEL" or (selection and analyses)
+    chosen = tuple(hittite.selected_keys(selection, analyses)) if is_decided else None
+    first = next(analysis for analysis in analyses if analysis.key == chosen[0]) if chosen else None
+    language = _language(selection) or _language(attributes.get("lg"))
+    return _Offer(language, tuple(analyses), chosen, first, _guess(attributes.get(MARK), selection))
 
 
 def _guess(mark: str | None, selection: str) -> Guess | None:
@@ -168,12 +184,12 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
             )
         if count:
             raise KalamosError("a TLHdig file holds one tablet; name a folder with -o")
-        edits: list[xml.Edit] = []
+        edits: list[Edit] = []
         unheld = 0
         for sentence in document.sentences:
             for word in sentence.words:
                 if word.span and (word.chosen is not None or word.analyses or word.tag or word.lemma):
-                    changes = _changes(word, source.text, word.span[0])
+                    changes = _changes(word, source.text, word.span)
                     unheld += changes is None
                     edits += xml.set_attributes(source.text, word.span[0], changes) if changes else ()
         if unheld:
@@ -184,7 +200,7 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
         yield splice(source.text, edits)
 
 
-def _changes(word: Word, text: str, start: int) -> dict[str, str | None] | None:
+def _changes(word: Word, text: str, tag: Span) -> dict[str, str | None] | None:
     """The attributes to set; None if the file's own candidates lack the word's analysis."""
     # Candidates from a lexicon have keys that do not start with a number.
     offered = [analysis for analysis in word.analyses or () if analysis.key[0].isdecimal()]
@@ -197,12 +213,11 @@ def _changes(word: Word, text: str, start: int) -> dict[str, str | None] | None:
     guess = word.guess("chosen")
     if guess and keys and not _is_settled(word, offered):
         return {SELECTION: keys[0], MARK: f"{keys[0]} {guess.probability:.2f} {guess.model}"}
-    span = xml.attribute_span(text, start, SELECTION)
-    selection = text[slice(*span)].strip() if span else ""
+    attributes = xml.attributes_at(text, tag)
+    selection = attributes.get(SELECTION, "").strip()
     if keys != hittite.selected_keys(selection, offered):
         return {SELECTION: " ".join(keys), MARK: None}
-    is_marked = word.span is not None and text.find(MARK, start, word.span[1]) >= 0
-    return {MARK: None} if is_marked and _guess(xml.attributes_at(text, start).get(MARK), selection) else {}
+    return {MARK: None} if _guess(attributes.get(MARK), selection) else {}
 
 
 def _is_settled(word: Word, offered: list[Analysis]) -> bool:

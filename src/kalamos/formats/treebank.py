@@ -1,9 +1,9 @@
 """What the treebank formats share: a row for each word, and heads that are ids."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from kalamos.document import Document, Sentence, Token, Word
 from kalamos.errors import KalamosError
@@ -15,7 +15,7 @@ from kalamos.writing.greek.sentences import DELETED, is_greek, split_sentences
 _CLOSING_PUNCTUATION = frozenset(",.;:·\u0387\u037e!?")
 
 
-class Row(NamedTuple):
+class Row(Struct, gc=False):
     """A word, or a token that has none, such as a deleted one."""
 
     word: Word | None
@@ -33,17 +33,28 @@ class Row(NamedTuple):
 
 def rows_of(sentence: Sentence) -> list[Row]:
     tokens = sentence.tokens
-    sizes = Counter(word.token for word in sentence.words)
     rows: list[Row] = []
+    first_rows: dict[int, Row] = {}
     done = 0
     for word in sentence.words:
-        if word.token is None or word.token < done:
+        token = word.token
+        if token is None or token < done:
             rows.append(Row(word, None))
+            if token in first_rows:
+                first_rows[token].size += 1
             continue
-        rows += (Row(None, token) for token in tokens[done : word.token])
-        rows.append(Row(word, tokens[word.token], sizes[word.token]))
-        done = word.token + 1
-    return rows + [Row(None, token) for token in tokens[done:]]
+        if token > done:
+            rows += [Row(None, wordless) for wordless in tokens[done:token]]
+        first_rows[token] = row = Row(word, tokens[token])
+        rows.append(row)
+        done = token + 1
+    return rows + [Row(None, wordless) for wordless in tokens[done:]]
+
+
+def head_ids(rows: Sequence[Row], ids: Sequence[str]) -> dict[str, str]:
+    """The id of each word, by its position in decimal."""
+    of_words = [id for id, row in zip(ids, rows, strict=True) if row.word]
+    return {str(position): id for position, id in enumerate(["0", *of_words])}
 
 
 def with_sentences(document: Document) -> Document:

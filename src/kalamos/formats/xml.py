@@ -1,16 +1,16 @@
 """The one way in which XML is parsed, and the source spans that let it be edited in place."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import TypeAlias, cast
 
 from lxml import etree
 
 from kalamos.document import Span
 from kalamos.errors import KalamosError
+from kalamos.formats.splice import Edit
 
 Element: TypeAlias = etree._Element
-Edit = tuple[Span, str]
 
 XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 XML_LANG = f"{XML_NAMESPACE}lang"
@@ -19,12 +19,15 @@ _QUOTED = r""""[^"]*+"|'[^']*+'"""
 _MISC = r"<!--.*?-->|<\?.*?\?>"
 _DOCTYPE = rf"""<!DOCTYPE(?:[^["'>]++|{_QUOTED})*+(?:\[(?:[^]"'<]++|{_QUOTED}|{_MISC}|<)*+\]?\s*)?>?"""
 _PROLOG = re.compile(rf"(?:\s++|{_MISC}|{_DOCTYPE})*+", re.DOTALL)
-_MARKUP = re.compile(rf"""<!\[CDATA\[.*?\]\]>|{_MISC}|<(?:[^"'>]++|{_QUOTED})++>""", re.DOTALL)
+_NO_TAG = rf"<!\[CDATA\[.*?\]\]>|{_MISC}"
+_IN_TAG = rf"""[^"'>]*+(?:(?:{_QUOTED})[^"'>]*+)*+"""
+_MARKUP = re.compile(rf"{_NO_TAG}|<{_IN_TAG}>", re.DOTALL)
 _NAME = re.compile(r"<[^\s/>]+")
-_ATTRIBUTE = re.compile(rf"\s+([^\s=/>]+)\s*=\s*({_QUOTED})")
+_ATTRIBUTE = re.compile(rf"(?<!\s)\s++([^\s=/>]++)\s*=\s*({_QUOTED})")
 _REFERENCE = re.compile(r"&(#x[0-9a-fA-F]+|#\d+|lt|gt|amp|quot|apos);")
 _PREDEFINED = {"lt": "<", "gt": ">", "amp": "&", "quot": '"', "apos": "'"}
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_PLAIN = re.compile('[\0-\x1f&<>"\ud800-\udfff\ufffe\uffff]')
 _TEXT_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
 _VALUE_ESCAPES = _TEXT_ESCAPES | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 _ENTITY_REFUSAL = "entities declared in a DTD are never expanded; write the characters themselves"
@@ -78,11 +81,17 @@ def language_code(tag: str) -> str:
     return _LANGUAGES.get(code, code)
 
 
+def start_tags(text: str, root: Element, name: str) -> dict[Element, Span]:
+    """Where the start tag of each element with this local name stands. Quicker than `Positions`."""
+    tags = re.compile(rf"{_NO_TAG}|<(?:[\w.-]++:)?{name}(?=[\s/>]){_IN_TAG}(>)", re.DOTALL)
+    spans = [tag.span() for tag in tags.finditer(text, _root_start(text)) if tag[1]]
+    return dict(zip(root.iter(f"{{*}}{name}"), spans, strict=True))
+
+
 class Positions:
     """Where each node of a parsed tree stands in its text. Make it before changing the tree."""
 
     def __init__(self, text: str, root: Element) -> None:
-        self._text = text
         # For each node: the start and end of its start tag, then those of its end tag.
         self._places: dict[Element, tuple[int, int, int, int]] = {}
         nodes = root.iter()
@@ -126,33 +135,17 @@ class Positions:
             return start, start
         return start, self._places[parent][2] if following is None else self._places[following][0]
 
-    def line(self, node: Element) -> int:
-        """For messages only: it counts from the start of the text."""
-        return line_of(self._text, self._places[node][0])
-
-
-def _attributes(text: str, start: int) -> Iterator[re.Match[str]]:
-    position = _name_end(text, start)
-    while found := _ATTRIBUTE.match(text, position):
-        yield found
-        position = found.end()
-
 
 def _name_end(text: str, start: int) -> int:
     name = _NAME.match(text, start)
     if name is None:
-        raise ValueError(f"no tag starts at offset {start}")
+        raise KalamosError("the document no longer fits the source text that it was read from")
     return name.end()
 
 
-def attribute_span(text: str, start: int, name: str) -> Span | None:
-    """Where the value stands, between its quotes, in the tag at `start`. `name` is as typed: `xml:id`."""
-    return next(((a.start(2) + 1, a.end() - 1) for a in _attributes(text, start) if a[1] == name), None)
-
-
-def attributes_at(text: str, start: int) -> dict[str, str]:
-    """The attributes of the tag at `start`, under their names as typed."""
-    return {found[1]: unescape(found[2][1:-1]) for found in _attributes(text, start)}
+def attributes_at(text: str, tag: Span) -> dict[str, str]:
+    """The attributes of a start tag, under their names as typed."""
+    return {name: unescape(value[1:-1]) for name, value in _ATTRIBUTE.findall(text, *tag)}
 
 
 def set_attributes(text: str, start: int, values: Mapping[str, str | None]) -> list[Edit]:
@@ -160,7 +153,7 @@ def set_attributes(text: str, start: int, values: Mapping[str, str | None]) -> l
     edits: list[Edit] = []
     missing = dict(values)
     end = _name_end(text, start)
-    for found in _attributes(text, start):
+    while found := _ATTRIBUTE.match(text, end):
         end = found.end()
         if found[1] not in missing:
             continue
@@ -176,15 +169,17 @@ def set_attributes(text: str, start: int, values: Mapping[str, str | None]) -> l
 
 def format_attributes(values: Mapping[str, str | None]) -> str:
     """Each attribute that is not None, after a space."""
+    if not _NOT_PLAIN.search("".join(filter(None, values.values()))):
+        return "".join([f' {name}="{value}"' for name, value in values.items() if value is not None])
     return "".join(f" {name}={quoted(value)}" for name, value in values.items() if value is not None)
 
 
 def quoted(value: str) -> str:
-    return f'"{_checked(value).translate(_VALUE_ESCAPES)}"'
+    return f'"{_checked(value).translate(_VALUE_ESCAPES) if _NOT_PLAIN.search(value) else value}"'
 
 
 def escape(text: str) -> str:
-    return _checked(text).translate(_TEXT_ESCAPES)
+    return _checked(text).translate(_TEXT_ESCAPES) if _NOT_PLAIN.search(text) else text
 
 
 def _checked(text: str) -> str:

@@ -13,6 +13,8 @@ from kalamos.writing.cuneiform.lines import split_label
 # An Akkadian preposition only shows the case of the next word, so TLHdig makes one word of the two.
 PREPOSITION = re.compile(r"A-NA|I-NA|IŠ-TU|ŠA|IT-TI|PA-NI|MA-[ḪH]AR|ŠA-PAL|A-DI|QA-DU|AŠ-ŠUM|E-LI")
 
+MAX_ANALYSES = 2000  # in one attribute: each option of the host with each of its enclitics
+
 _CIRCLED = re.compile("[\u2460-\u24ff\u2776-\u2793]")
 _ENCLITICS = re.compile(r"\+=|\+(?=\s*@)")
 _OPTION = re.compile(r"\{\s*(\w+)\s*→([^{}]*)\}")
@@ -49,6 +51,9 @@ def analyses_of(number: str, value: str) -> tuple[Analysis, ...]:
         tags = paradigm  # the category of a word that does not inflect
     if not (lemma or tags):
         return ()
+    options, enclitic_options = _options(tags), _options(enclitics)
+    if len(options) * len(enclitic_options) > MAX_ANALYSES:
+        raise KalamosError(f"mrp{number} offers more than the limit of {MAX_ANALYSES:,} analyses")
     return tuple(
         Analysis(
             f"{number}{option}{enclitic_option}",
@@ -57,7 +62,7 @@ def analyses_of(number: str, value: str) -> tuple[Analysis, ...]:
             gloss or None,
             determinative or None,
         )
-        for (option, tag), (enclitic_option, enclitic) in product(_options(tags), _options(enclitics))
+        for (option, tag), (enclitic_option, enclitic) in product(options, enclitic_options)
     )
 
 
@@ -71,11 +76,14 @@ def _options(field: str) -> list[tuple[str, str]]:
 
 def plain_lemma(lemma: str, tag: str) -> str:
     """One spelling for each lemma: `LUGAL=u-` is LUGAL, `ḫarš=i-` is ḫarši-, and `n=an` is nu."""
-    lemma = re.sub("°([^°]*)°", r"{\1}", lemma)
+    if "°" in lemma:
+        lemma = re.sub("°([^°]*)°", r"{\1}", lemma)
     if "_DEM" in tag or "_PPRO" in tag or "_POSS" in tag:
         lemma = _POSSESSIVE.sub("", lemma)
     if "=" in tag:
         return _CONNECTIVES.get(tag.partition("=")[0], lemma.partition("=")[0])
+    if "=" not in lemma:
+        return lemma
     if logogram := _LOGOGRAM.fullmatch(lemma):
         return logogram[1]
     return re.sub("(?<=.)=$", "-", lemma).replace("=", "")
@@ -97,8 +105,8 @@ def part_of_speech(tag: str) -> str:
 
 def selected_keys(selection: str, analyses: Sequence[Analysis]) -> list[str]:
     """The keys that a value of `mrp0sel` accepts, in its order. An option that it leaves open is any."""
-    keys: list[str] = []
-    for item in filter(None, map(_SELECTED.fullmatch, selection.split())):
+    keys: dict[str, None] = {}
+    for item in filter(None, map(_SELECTED.fullmatch, dict.fromkeys(selection.split()))):
         number, option, enclitic_option = item.groups()
         for analysis in analyses:
             offered = _SELECTED.fullmatch(analysis.key)
@@ -108,15 +116,20 @@ def selected_keys(selection: str, analyses: Sequence[Analysis]) -> list[str]:
                 fits = option.upper() in split_tag(analysis.tag)[0]
             else:
                 fits = option in (None, "all", offered[2]) or offered[2] is None
-            if fits and analysis.key not in keys:
-                keys.append(analysis.key)
-    return keys
+            if fits:
+                keys[analysis.key] = None
+    return list(keys)
 
 
+@lru_cache(maxsize=1 << 14)
 def word_form(written: str) -> str:
     """A word without brackets and flags; "" if nothing of it is a sign."""
     form = _MARKS.sub("", written).replace("{}", "")
     return form if any(character.isalnum() or character == "…" for character in form) or "..." in form else ""
+
+
+def is_preposition(written: str) -> bool:
+    return PREPOSITION.fullmatch(unicodedata.normalize("NFC", word_form(written))) is not None
 
 
 def split_words(document: Document) -> None:
@@ -146,13 +159,10 @@ def split_words(document: Document) -> None:
 
 
 def _with_prepositions(pieces: Sequence[str]) -> list[str]:
-    words: list[str] = []
-    is_open = False
+    words: list[list[str]] = []
     for piece in pieces:
-        form = unicodedata.normalize("NFC", word_form(piece))
-        if is_open and form:
-            words[-1] += f" {piece}"
+        if words and is_preposition(words[-1][-1]) and word_form(piece):
+            words[-1].append(piece)
         else:
-            words.append(piece)
-        is_open = bool(PREPOSITION.fullmatch(form))
-    return words
+            words.append([piece])
+    return [" ".join(word) for word in words]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from kalamos.formats.xml import XML_NAMESPACE
 
-MODEL = "machine"
-MARKS = {
+ANNOTATION = ("lemma", "postag", "relation", "head")
+_MODEL = "machine"
+_MARKS = {
     "lemma": "machine_lemma",
     "tag": "machine_postag",
     "head": "machine_head",
@@ -34,19 +35,17 @@ class Layer(NamedTuple):
     tag: str
     relation: str
     head: str
-    suffix: str = ""
+    model: str
+    marks: dict[str, str]  # by the field of Word
     other_form: str = ""
     other_suffix: str = ""
     other_field: str = ""  # the field of Token that takes the other layer's form
 
-    def mark(self, name: str) -> str:
-        return name + self.suffix
-
 
 def _layer(form: str, suffix: str, *other: str) -> Layer:
-    return Layer(
-        form, f"lemma{suffix}", f"postag{suffix}", f"relation{suffix}", f"head{suffix}", suffix, *other
-    )
+    lemma, tag, relation, head, model = (name + suffix for name in (*ANNOTATION, _MODEL))
+    marks = {field: name + suffix for field, name in _MARKS.items()}
+    return Layer(form, lemma, tag, relation, head, model, marks, *other)
 
 
 LAYERS = {

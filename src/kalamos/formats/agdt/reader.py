@@ -8,8 +8,6 @@ from kalamos.formats import xml
 from kalamos.formats.agdt.names import (
     ELLIPSIS,
     LAYERS,
-    MARKS,
-    MODEL,
     TOKEN_MARKS,
     TOKEN_MODEL,
     TOKEN_PREFIX,
@@ -89,7 +87,7 @@ def _sentence(
             token = len(tokens)
             spacings.append(found.get("space_after"))
             size = found.get("token_words", "")
-            words_to_come = int(size) - 1 if size.isdecimal() else 0
+            words_to_come = int(size) - 1 if size.isdecimal() and len(size) < 4 else 0
             tokens.append(_token(form, found, layer))
             if found.get(DELETED) == "yes":
                 tokens[-1].extra, tokens[-1].span = {DELETED: "yes"}, positions.outer(node)
@@ -112,9 +110,8 @@ def _sentence(
         heads = [""] * len(words)
     place_of, faults = link_heads(words, ids, heads)
     for word, found in zip(words, leftovers, strict=True):
-        if layer.mark(MODEL) in found:
-            keys = {field: layer.mark(key) for field, key in MARKS.items()}
-            read_marks(word, found, keys, layer.mark(MODEL), lambda id: str(place_of.get(id)))
+        if layer.model in found:
+            read_marks(word, found, layer.marks, layer.model, place_of)
         if found:
             word.extra = {**(_extra(found) or {}), **(word.extra or {})}
     return sentence, faults
@@ -128,7 +125,7 @@ def _token(form: str, found: dict[str, str], layer: Layer) -> Token:
         token.text = found.pop("token", form)
         token.original = found.pop("original", token.original)
         token.normal = found.pop("normal", token.normal)
-        read_marks(token, found, TOKEN_MARKS, TOKEN_MODEL, str)
+        read_marks(token, found, TOKEN_MARKS, TOKEN_MODEL)
         found.pop("token_words", None)
         found.pop("space_after", None)
         own = [name for name in found if name.startswith(TOKEN_PREFIX)]

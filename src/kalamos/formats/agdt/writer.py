@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, count, islice, pairwise
 from string import ascii_lowercase
 
 from kalamos.document import Document, Sentence, Span, Token, Word
 from kalamos.formats import xml
 from kalamos.formats.agdt.names import (
+    ANNOTATION,
     ELLIPSIS,
     LAYERS,
-    MARKS,
-    MODEL,
     TOKEN_MARKS,
     TOKEN_MODEL,
     TOKEN_PREFIX,
@@ -19,16 +18,17 @@ from kalamos.formats.agdt.names import (
     name_of,
 )
 from kalamos.formats.guess_marks import write_marks
-from kalamos.formats.splice import line_end, splice
-from kalamos.formats.treebank import Row, line_label, rows_of, usual_spacing, with_sentences
+from kalamos.formats.splice import Edit, splice
+from kalamos.formats.treebank import Row, head_ids, line_label, rows_of, usual_spacing, with_sentences
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import DELETED, is_greek
 from kalamos.writing.greek.tags import tag_of
 
 Attributes = dict[str, str | None]
 
+_NUMBER = re.compile("[0-9]{1,18}")
 _INDENT = re.compile(r"\s*\Z")
-_ANNOTATION = ("lemma", "postag", "relation", "head")
+_OPTIONAL = ("gloss", "upos", "feats", "postag_from_upos")
 _SENTENCE_META = ("genre", "author", "place", "period", "date")
 
 
@@ -65,8 +65,8 @@ def _new_treebank(documents: Iterable[Document], first: Document, options: Optio
         mixed |= document.meta.get("scheme", scheme) != scheme
         for sentence in document.sentences:
             # Arethusa needs each sentence to have a number of its own.
-            own = sentence.id or ""
-            number = int(own) if own.isascii() and own.isdecimal() and int(own) > number else number + 1
+            own = int(sentence.id) if sentence.id and _NUMBER.fullmatch(sentence.id) else 0
+            number = max(own, number + 1)
             yield _new_sentence(document, sentence, str(number), layer)
     yield "</treebank>\n"
     if merged:
@@ -107,77 +107,69 @@ class _Words:
         self, document: Document, sentence: Sentence, rows: list[Row], ids: list[str], layer: Layer
     ) -> None:
         self.document, self.rows, self.ids, self.layer = document, rows, ids, layer
-        self.word_ids = ["0", *(id for id, row in zip(ids, rows, strict=True) if row.word)]
+        self.head_ids = head_ids(rows, ids)
+        self.removable = {*_OPTIONAL, layer.model, *layer.marks.values()}
         self.is_parsed = any(word.head is not None for word in sentence.words)
-        self.following = {id(a): b.text for a, b in zip(sentence.tokens, sentence.tokens[1:], strict=False)}
-        self.mark_keys = {field: layer.mark(key) for field, key in MARKS.items()}
+        self.following = {id(a): b.text for a, b in pairwise(sentence.tokens)}
 
     def new(self, index: int) -> Attributes:
         row, layer = self.rows[index], self.layer
         word = row.word or Word(row.token.text if row.token else "")
-        found: Attributes = {"id": self.ids[index], **self.annotation(word)}
+        found: Attributes = {"id": self.ids[index]}
+        self.annotate(found, word)
         if layer.other_field:
             found[layer.other_form] = word.form
-            found |= {name + layer.other_suffix: "" for name in _ANNOTATION}
+            found |= {name + layer.other_suffix: "" for name in ANNOTATION}
         if row.token:
-            found |= self._token(row.token, word, row.size)
-        if row.is_deleted:
-            found |= {DELETED: "yes"} | ({layer.relation: "AuxG", layer.head: "0"} if self.is_parsed else {})
-        if row.is_ellipsis:
+            self._add_token(found, row.token, word, row.size)
+        elif word.token is None:
             found |= self._ellipsis(index, word)
-        found["lang"] = word.language
+        if row.word is None and row.is_deleted:
+            found |= {DELETED: "yes"} | ({layer.relation: "AuxG", layer.head: "0"} if self.is_parsed else {})
+        if word.language:
+            found["lang"] = word.language
         for key, value in (word.extra or {}).items():
             name = name_of(key)
-            if key not in _ANNOTATION and (not found.get(name) or self._is_default(name)):
+            if key not in ANNOTATION and (not found.get(name) or self._is_default(name)):
                 found[name] = value
         return found
 
     def _is_default(self, name: str) -> bool:
         return name in ("artificial", "insertion_id", "lang", self.layer.other_form)
 
-    def annotation(self, word: Word) -> Attributes:
-        """All that a model or an editor may change."""
+    def annotate(self, found: Attributes, word: Word) -> None:
+        """Add all that a model or an editor may change."""
         layer, extra = self.layer, word.extra or {}
         derived = None
         if word.tag is None and word.pos and self.document.language == "grc":
             pairs = (feature.partition("=") for feature in (word.features or "").split("|"))
             derived = tag_of(word.pos, {name: value for name, _, value in pairs})
-        found: Attributes = {
-            layer.form: word.form,
-            layer.lemma: word.lemma or extra.get("lemma", ""),
-            layer.tag: word.tag or derived or extra.get("postag", ""),
-            layer.relation: word.relation or extra.get("relation", ""),
-            layer.head: extra.get("head", "") if word.head is None else self._head_id(str(word.head)),
-            "gloss": word.gloss,
-            "upos": word.pos,
-            "feats": word.features,
-            "postag_from_upos": derived,
-        }
-        marks = write_marks(word, self.mark_keys, layer.mark(MODEL), self._head_id)
-        for key in (layer.mark(MODEL), *self.mark_keys.values()):
-            found[key] = marks.get(key, extra.get(key))
-        return found
+        head = str(word.head)
+        found[layer.form] = word.form
+        found[layer.lemma] = word.lemma or extra.get("lemma", "")
+        found[layer.tag] = word.tag or derived or extra.get("postag", "")
+        found[layer.relation] = word.relation or extra.get("relation", "")
+        found[layer.head] = extra.get("head", "") if word.head is None else self.head_ids.get(head, head)
+        if word.gloss or word.pos or word.features:
+            found |= zip(_OPTIONAL, (word.gloss, word.pos, word.features, derived), strict=True)
+        if word.guesses:
+            found |= write_marks(word, layer.marks, layer.model, self.head_ids)
 
-    def _head_id(self, position: str) -> str:
-        return self.word_ids[int(position)] if int(position) < len(self.word_ids) else position
-
-    def _token(self, token: Token, word: Word, size: int) -> Attributes:
-        spaced = bool(token.after)
-        usual = bool(usual_spacing(self.following.get(id(token), "")))
-        is_plain = size == 1 and token.text == word.form and not ELLIPSIS.fullmatch(token.text)
-        own = {key: value for key, value in (token.extra or {}).items() if key != DELETED}
-        found: Attributes = {
-            "token": token.text if own or not is_plain else None,
-            "token_words": str(size) if size > 1 else None,
-            "space_after": None if spaced == usual else "yes" if spaced else "no",
-            "line": line_label(self.document, token),
-            "original": token.original,
-            "normal": token.normal,
-            **write_marks(token, TOKEN_MARKS, TOKEN_MODEL, str),
-        }
-        if self.layer.other_field and (other := found.pop(self.layer.other_field)) is not None:
-            found[self.layer.other_form] = other
-        return found | {TOKEN_PREFIX + name_of(key): value for key, value in own.items()}
+    def _add_token(self, found: Attributes, token: Token, word: Word, size: int) -> None:
+        text = token.text
+        own = token.extra and {TOKEN_PREFIX + name_of(k): v for k, v in token.extra.items() if k != DELETED}
+        if own or size > 1 or text != word.form or (text[:1] == "[" and ELLIPSIS.fullmatch(text)):
+            found["token"], found["token_words"] = text, str(size) if size > 1 else None
+        if bool(token.after) != bool(usual_spacing(self.following.get(id(token), ""))):
+            found["space_after"] = "yes" if token.after else "no"
+        found["line"] = line_label(self.document, token)
+        for field, other in (("original", token.original), ("normal", token.normal)):
+            if other is not None:
+                found[self.layer.other_form if field == self.layer.other_field else field] = other
+        if token.guesses:
+            found |= write_marks(token, TOKEN_MARKS, TOKEN_MODEL)
+        if own:
+            found |= own
 
     def _ellipsis(self, index: int, word: Word) -> Attributes:
         """Arethusa places an ellipsis node by the id of the word before it and a letter."""
@@ -202,7 +194,7 @@ def _edited_source(document: Document) -> str | None:
     if [positions.outer(element) for element in elements] != [s.span for s in document.sentences]:
         return None
     layer = LAYERS[document.meta.get("layer")]
-    edits: list[xml.Edit] = []
+    edits: list[Edit] = []
     for element, sentence in zip(elements, document.sentences, strict=True):
         nodes = {positions.outer(node): node for node in element.iter("{*}word")}
         if sentence.words and not nodes:
@@ -213,22 +205,22 @@ def _edited_source(document: Document) -> str | None:
 
 def _sentence_edits(
     text: str, document: Document, sentence: Sentence, nodes: dict[Span, xml.Element], layer: Layer
-) -> Iterator[xml.Edit]:
+) -> Iterator[Edit]:
     rows = rows_of(sentence)
     spans = [holder.span if (holder := row.word or row.token) else None for row in rows]
     dropped = nodes.keys() - set(spans)
     # An ellipsis node that only the other layer still uses stays, and so does its id.
-    shared = {span for span in dropped if layer.suffix and nodes[span].get("head" + layer.other_suffix)}
+    shared = {span for span in dropped if layer.other_field and nodes[span].get("head" + layer.other_suffix)}
     known = [nodes[span].get("id", "") if span in nodes else None for span in spans]
     words = _Words(document, sentence, rows, _ids(known, (nodes[s].get("id", "") for s in shared)), layer)
     for span in shared:
-        yield from _changes(text, span, nodes[span], words.annotation(Word(nodes[span].get(layer.form, ""))))
+        yield from _changes(text, span, nodes[span], Word(nodes[span].get(layer.form, "")), words)
     for start, stop in dropped - shared:
         yield (start - len(_indent(text, start)), stop), ""
     if not nodes:
         return
     first = min(nodes)[0]
-    indent = _indent(text, first) or line_end(text)
+    indent = _indent(text, first)
     place = first - len(_indent(text, first))
     for index, (row, own) in enumerate(zip(rows, spans, strict=True)):
         if own not in nodes:
@@ -236,12 +228,18 @@ def _sentence_edits(
             continue
         place = own[1]
         if row.word:
-            yield from _changes(text, own, nodes[own], words.annotation(row.word))
+            yield from _changes(text, own, nodes[own], row.word, words)
 
 
-def _changes(text: str, span: Span, node: xml.Element, wanted: Attributes) -> list[xml.Edit]:
+def _changes(text: str, span: Span, node: xml.Element, word: Word, words: _Words) -> list[Edit]:
     """An attribute that is absent and one that is empty mean the same, so neither is a change."""
-    changed = {name: value for name, value in wanted.items() if (value or "") != node.get(name, "")}
+    present = xml.attributes(node)
+    # A mark that no longer fitted its value when it was read is in `extra`, and stays.
+    wanted: Attributes = {
+        name: (word.extra or {}).get(name) for name in words.removable.intersection(present)
+    }
+    words.annotate(wanted, word)
+    changed = {name: value for name, value in wanted.items() if (value or "") != present.get(name, "")}
     return xml.set_attributes(text, span[0], changed) if changed else []
 
 

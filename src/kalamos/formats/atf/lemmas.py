@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from unicodedata import normalize
 
+from msgspec.structs import replace
+
 from kalamos.document import Analysis, Sentence, Word
+from kalamos.writing.cuneiform.tokens import NOT_LEMMATISED
 
 _TYPED = "lem"  # the key in `Word.extra` of the entry as it stood
 _ENTRIES = re.compile(r"(?:[^;\[]++|\[[^\]]*+\]?|;(?!\s|$))++")
@@ -14,7 +18,6 @@ _LEMMA = re.compile(
     r"[+!=\-]*+(?:(?P<lemma>[^\[]*+)\[(?P<gloss>[^\]]*+)\])?(?P<pos>[A-Za-z]*+(?:/[it]\b)?)(?:'(?P<epos>[A-Za-z]*+))?"
     r"(?:\$(?P<norm>[^\s/#+]*+)|#(?P<tag>[^\s#$]++)|[^\s$#]++)*+"
 )
-_NOT_LEMMATISED = ("", "u", "X", "L", "M")
 _UNSAFE = str.maketrans("[];&|\n\r", "(),+/  ")
 
 
@@ -25,7 +28,8 @@ def read_lemmas(text: str, sentence: Sentence) -> bool:
         return False
     words = []
     for word, entry in zip(sentence.words, entries, strict=True):
-        parts, normal = _words_of(entry, word)
+        known, normal = _words_of(entry)
+        parts = [replace(part, form=word.form, token=word.token, language=word.language) for part in known]
         parts[0].extra = {_TYPED: entry}
         sentence.tokens[word.token or 0].normal = normal
         words += parts
@@ -38,7 +42,7 @@ def entry_of(words: Sequence[Word], normal: str | None) -> str:
     if not words:
         return "u"
     typed = (words[0].extra or {}).get(_TYPED)
-    if typed and list(map(_fields, _words_of(typed, words[0])[0])) == list(map(_fields, words)):
+    if typed and list(map(_fields, _words_of(typed)[0])) == list(map(_fields, words)):
         return typed
     norms = normal.split() if normal else []
     norms = norms if len(norms) == len(words) else [""] * len(words)
@@ -62,10 +66,12 @@ def _fields(word: Word) -> tuple[str | None, ...]:
     return word.lemma, word.gloss, word.pos, word.tag
 
 
-def _words_of(entry: str, written: Word) -> tuple[list[Word], str | None]:
+@lru_cache(maxsize=1 << 13)
+def _words_of(entry: str) -> tuple[tuple[Word, ...], str | None]:
+    """The words without their forms, and the normalised form. The cache shares them, so copy them."""
     words, norms = [], []
     for part in _PARTS.findall(entry) or [""]:
-        word = Word(written.form, written.token, language=written.language)
+        word = Word()
         found = [match for choice in _CHOICES.split(part.strip()) if (match := _LEMMA.match(choice))]
         if len(found) > 1:
             # The editor left several lemmas open, so none is the word's.
@@ -74,7 +80,7 @@ def _words_of(entry: str, written: Word) -> tuple[list[Word], str | None]:
                 for key, choice in enumerate(found, 1)
             ]
             word.chosen = [analysis.key for analysis in word.analyses]
-        elif found[0]["lemma"] or found[0]["pos"] not in _NOT_LEMMATISED:
+        elif found[0]["lemma"] or found[0]["pos"] not in NOT_LEMMATISED:
             lemma = found[0]
             word.lemma, word.pos, word.tag = (
                 lemma["lemma"] or None,
@@ -84,4 +90,4 @@ def _words_of(entry: str, written: Word) -> tuple[list[Word], str | None]:
             word.gloss = re.split(r"//|\+=", lemma["gloss"] or "")[0] or None
             norms.append(lemma["norm"])
         words.append(word)
-    return words, " ".join(filter(None, norms)) or None
+    return tuple(words), " ".join(filter(None, norms)) or None

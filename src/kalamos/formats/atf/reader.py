@@ -11,6 +11,7 @@ from kalamos.formats.atf import machine
 from kalamos.formats.atf.lemmas import read_lemmas
 from kalamos.formats.atf.structure import Place
 from kalamos.formats.sources import InputFile
+from kalamos.formats.splice import RAW_LINE
 from kalamos.options import Options
 from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, add_note
 from kalamos.writing.cuneiform.marks import GLYPH, language_code
@@ -37,7 +38,6 @@ _TEXT_LINE = re.compile(
     rf"\s*+(?:((?:(?!{GLYPH})[^\s\[])+)\.(?:\s++|$)|({_NUMBER})(?:\.(?![0-9.])|\s++)|==\s*+)"
 )
 _NOT_TEXT = (">>", "<<", "||", "//", "=:", "={", "=.", "++")
-_RAW_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _ASCII_SPELLING = re.compile(r"sz|SZ|[st],|[a-z][0-9]")
 _UNICODE_SPELLING = re.compile("[₀-₉]")
 
@@ -67,7 +67,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     first_line = 1
     for lines in _texts(file.lines()):
         document = read_text(file.source("atf", "".join(lines), first_line), options).document
-        document.id = document.id or file.stem.strip("<>")
+        document.id = document.id or file.stem
         first_line += len(lines)
         yield document
 
@@ -156,7 +156,7 @@ class _Scanner:
     def scan(self) -> Text:
         offset = 0
         in_catalogue = in_translation = False
-        for number, raw in enumerate(_RAW_LINE.findall(self.source.text), self.source.first_line):
+        for number, raw in enumerate(RAW_LINE.findall(self.source.text), self.source.first_line):
             start, offset = offset, offset + len(raw)
             line = raw.rstrip("\r\n")
             bare = line.lstrip()

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats.conllu.sentence import META_PREFIX, read_sentence
+from kalamos.formats.conllu.names import META_PREFIX
+from kalamos.formats.conllu.sentence import read_sentence
 from kalamos.formats.sources import InputFile
 from kalamos.formats.treebank import report_faults
 from kalamos.options import Options

@@ -2,34 +2,28 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from kalamos.document import Sentence, Token, Word
 from kalamos.errors import KalamosError
+from kalamos.formats.conllu.names import (
+    COMMENTS,
+    DEPS,
+    EMPTY_NODES,
+    ESCAPES,
+    MARKS,
+    META_PREFIX,
+    MODEL,
+    SCHEME,
+    TOKEN_MARKS,
+    TOKEN_MODEL,
+)
 from kalamos.formats.guess_marks import read_marks
 from kalamos.formats.treebank import link_heads
 from kalamos.writing.greek.forms import plain_lemma
 from kalamos.writing.greek.sentences import DELETED
 from kalamos.writing.greek.tags import feats_of, is_agdt_tag, upos_of
 
-MODEL = "Machine"
-MARKS = {
-    "lemma": "MachineLemma",
-    "pos": "MachineUPOS",
-    "tag": "MachineXPOS",
-    "features": "MachineFeats",
-    "gloss": "MachineGloss",
-    "head": "MachineHead",
-    "relation": "MachineDeprel",
-    "form": "MachineForm",
-}
-TOKEN_MODEL = "MachineToken"
-TOKEN_MARKS = {"normal": "MachineNormal", "text": "MachineText"}
-SCHEME = "relation_scheme"
-META_PREFIX = "meta::"
-# Keys of `extra` for what has no key of its own in the file.
-DEPS, EMPTY_NODES, COMMENTS = "conllu:deps", "conllu:empty_nodes", "conllu:comments"
-
-UNESCAPES = {"p": "|", "s": " ", "t": "\t", "n": "\n", "r": "\r", "\\": "\\"}
 _ESCAPED = re.compile(r"\\([pstnr\\])")
 _TOKEN_KEYS = frozenset(("SpaceAfter", "Original", "Normal", "Token", TOKEN_MODEL))
 
@@ -83,7 +77,7 @@ def read_sentence(lines: Sequence[str]) -> tuple[Sentence, dict[str, str], list[
         if is_agdt or MARKS["tag"] in misc:
             _forget_derived(word, misc)
         if MODEL in misc:
-            read_marks(word, misc, MARKS, MODEL, lambda id: str(positions.get(id)))
+            read_marks(word, misc, MARKS, MODEL, positions)
         if misc:
             word.extra = misc | (word.extra or {})
     if sentence.extra and sentence.extra.get("text") == text_of(sentence):
@@ -93,20 +87,21 @@ def read_sentence(lines: Sequence[str]) -> tuple[Sentence, dict[str, str], list[
 
 
 def text_of(sentence: Sentence) -> str:
-    return " ".join("".join(t.text + (" " if t.after else "") for t in sentence.tokens).split())
+    return " ".join("".join([f"{t.text} " if t.after else t.text for t in sentence.tokens]).split())
 
 
-def derived_columns(word: Word) -> tuple[str | None, str | None]:
+@lru_cache(maxsize=1 << 15)
+def derived_columns(tag: str | None, lemma: str | None) -> tuple[str | None, str | None]:
     """UPOS and FEATS as they follow from an AGDT tag."""
-    if not (word.tag and is_agdt_tag(word.tag)):
+    if not (tag and is_agdt_tag(tag)):
         return None, None
-    return upos_of(word.tag, plain_lemma(word.lemma or "")), feats_of(word.tag) or None
+    return upos_of(tag, plain_lemma(lemma or "")), feats_of(tag) or None
 
 
 def _forget_derived(word: Word, misc: dict[str, str]) -> None:
     """What only repeats the tag is no decision of its own, and must follow when the tag changes."""
-    guessed = Word(lemma=word.lemma, tag=misc.get(MARKS["tag"], "").partition(":")[0])
-    for pos, features in (derived_columns(word), derived_columns(guessed)):
+    for tag in (word.tag, misc.get(MARKS["tag"], "").partition(":")[0]):
+        pos, features = derived_columns(tag, word.lemma)
         if word.pos == pos and MARKS["pos"] not in misc:
             word.pos = None
         if word.features == features and MARKS["features"] not in misc:
@@ -132,7 +127,7 @@ def _misc(column: str) -> dict[str, str]:
         return {}
     pairs = (item.partition("=") for item in column.split("|"))
     if "\\" in column:
-        return {key: _ESCAPED.sub(lambda found: UNESCAPES[found[1]], value) for key, _, value in pairs}
+        return {key: _ESCAPED.sub(lambda found: ESCAPES[found[1]], value) for key, _, value in pairs}
     return {key: value for key, _, value in pairs}
 
 
@@ -141,7 +136,7 @@ def _token(form: str, misc: dict[str, str]) -> Token:
         return Token(form)
     token = Token(misc.pop("Token", form), "" if misc.pop("SpaceAfter", "") == "No" else " ")
     token.original, token.normal = misc.pop("Original", None), misc.pop("Normal", None)
-    read_marks(token, misc, TOKEN_MARKS, TOKEN_MODEL, str)
+    read_marks(token, misc, TOKEN_MARKS, TOKEN_MODEL)
     return token
 
 

@@ -4,19 +4,30 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from kalamos.document import Document, Sentence, Token, Word
-from kalamos.formats.conllu import sentence as columns
+from kalamos.document import Document, Sentence, Token
+from kalamos.formats.conllu.names import (
+    COMMENTS,
+    DEPS,
+    EMPTY_NODES,
+    ESCAPES,
+    MARKS,
+    META_PREFIX,
+    MODEL,
+    SCHEME,
+    TOKEN_MARKS,
+    TOKEN_MODEL,
+)
+from kalamos.formats.conllu.sentence import derived_columns, read_sentence, real_head, text_of
 from kalamos.formats.guess_marks import write_marks
-from kalamos.formats.splice import line_end, splice
-from kalamos.formats.treebank import Row, line_label, rows_of, with_sentences
+from kalamos.formats.splice import RAW_LINE, line_end, splice
+from kalamos.formats.treebank import Row, head_ids, rows_of, with_sentences
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import DELETED
 
-_ESCAPES = {character: f"\\{letter}" for letter, character in columns.UNESCAPES.items()}
+_ESCAPED = {character: f"\\{letter}" for letter, character in ESCAPES.items()}
 _TO_ESCAPE = re.compile(r"[|\t\n\r]|^ | $|\\(?=[pstnr\\|\s])")
 _NOT_IN_A_KEY = re.compile(r"[|=\t\n\r]")
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_STRUCTURAL = (columns.DEPS, columns.EMPTY_NODES, columns.COMMENTS, DELETED)
+_STRUCTURAL = frozenset((DEPS, EMPTY_NODES, COMMENTS, DELETED))
 
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
@@ -44,27 +55,27 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 
 def _new_document(document: Document, count: int) -> Iterator[str]:
     about = {"newdoc id": document.id, "language": document.language}
-    about |= {columns.META_PREFIX + key: value for key, value in document.meta.items() if key != "scheme"}
+    about |= {META_PREFIX + key: value for key, value in document.meta.items() if key != "scheme"}
     for number, sentence in enumerate(document.sentences, count + 1):
         if not (sentence.tokens or sentence.words):
             continue
         extra = sentence.extra or {}
-        comments = about | {
-            "sent_id": sentence.id or str(number),
-            columns.SCHEME: _scheme(document, sentence),
-        }
+        scheme = _scheme(document, sentence)
+        comments = about | {"sent_id": sentence.id or str(number), SCHEME: scheme}
         lines = [_comment(key, value) for key, value in comments.items() if value]
-        lines.append(_comment("text", extra.get("text") or columns.text_of(sentence)))
+        lines.append(_comment("text", extra.get("text") or text_of(sentence)))
         lines += (_comment(k, v) for k, v in extra.items() if k != "text" and k not in _STRUCTURAL)
-        lines += filter(None, extra.get(columns.COMMENTS, "").split("\n"))
-        yield "\n".join([*lines, *_lines(document, sentence), "\n"])
+        lines += filter(None, extra.get(COMMENTS, "").split("\n"))
+        yield "\n".join([*lines, *_lines(document, sentence, scheme), "\n"])
         about = {}
 
 
 def _scheme(document: Document, sentence: Sentence) -> str | None:
-    if any(word.token is None for word in sentence.words):
-        return "agdt"
-    return document.meta.get("scheme")
+    return "agdt" if _has_ellipsis(sentence) else document.meta.get("scheme")
+
+
+def _has_ellipsis(sentence: Sentence) -> bool:
+    return None in [word.token for word in sentence.words]
 
 
 def _comment(key: str, value: str) -> str:
@@ -80,8 +91,8 @@ def _edited_source(document: Document) -> str | None:
     for sentence in document.sentences:
         if sentence.span is None:
             return None
-        lines = _LINE.findall(source.text, *sentence.span)
-        before, about, _ = columns.read_sentence(lines)
+        lines = RAW_LINE.findall(source.text, *sentence.span)
+        before, about, _ = read_sentence(lines)
         if (before.tokens, before.words) != (sentence.tokens, sentence.words):
             edits.append((sentence.span, _edited_sentence(document, sentence, before, lines, about)))
     return splice(source.text, edits)
@@ -93,13 +104,15 @@ def _edited_sentence(
     end = line_end(lines[0])
     typed = [line.rstrip("\r\n") for line in lines if not line.isspace()]
     comments = [line for line in typed if line.startswith("#")]
-    as_typed = dict(zip(_lines(document, before), typed[len(comments) :], strict=False))
+    as_typed = dict(
+        zip(_lines(document, before, _scheme(document, before)), typed[len(comments) :], strict=False)
+    )
     scheme = _scheme(document, sentence)
     is_new_tree = any(word.guess("relation") or word.token is None for word in sentence.words)
     if scheme and scheme != about.get("scheme") and is_new_tree:
-        comments = [line for line in comments if not line.startswith(f"# {columns.SCHEME}")]
-        comments.append(_comment(columns.SCHEME, scheme))
-    rows = [_same_id(line, as_typed.get(line)) for line in _lines(document, sentence)]
+        comments = [line for line in comments if not line.startswith(f"# {SCHEME}")]
+        comments.append(_comment(SCHEME, scheme))
+    rows = [_same_id(line, as_typed.get(line)) for line in _lines(document, sentence, scheme)]
     block = "".join(lines)
     return end.join(comments + rows) + block[len(block.rstrip()) :]
 
@@ -117,66 +130,71 @@ def _ids(rows: Sequence[Row]) -> list[str]:
     return ids
 
 
-def _lines(document: Document, sentence: Sentence) -> Iterator[str]:
+def _lines(document: Document, sentence: Sentence, scheme: str | None) -> Iterator[str]:
     rows = rows_of(sentence)
-    ids = _ids(rows)
-    word_ids = ["0", *(id for id, row in zip(ids, rows, strict=True) if row.word)]
-
-    def head_id(position: str) -> str:
-        return word_ids[int(position)] if int(position) < len(word_ids) else position
-
-    heads = {
-        id: "" if word.head is None else head_id(str(word.head))
-        for id, word in zip(word_ids[1:], sentence.words, strict=True)
-    }
-    has_ellipsis = any(row.is_ellipsis for row in rows)
-    top = next((id for id, head in heads.items() if head == "0" and "." not in id), "0")
-    kept: dict[str, list[str]] = {}
+    has_ellipsis = _has_ellipsis(sentence)
+    ids = _ids(rows) if has_ellipsis else list(map(str, range(1, len(rows) + 1)))
+    heads: dict[str, str] = {}  # by a word's id
+    id_at: dict[str, str] = {}
+    if any(word.head is not None for word in sentence.words):
+        id_at = head_ids(rows, ids)
+        for id, row in zip(ids, rows, strict=True):
+            if row.word and row.word.head is not None:
+                heads[id] = id_at.get(position := str(row.word.head), position)
+    top = next((id for id, head in heads.items() if head == "0" and "." not in id), "0") if heads else None
     # UD's enhanced graph would contradict an AGDT tree that has replaced its own.
-    is_agdt = _scheme(document, sentence) == "agdt"
-    is_replaced = is_agdt and any(word.guess("relation") for word in sentence.words)
-    if not is_replaced:
-        for line in filter(None, (sentence.extra or {}).get(columns.EMPTY_NODES, "").split("\n")):
-            kept.setdefault(line.partition(".")[0], []).append(line)
+    is_replaced = scheme == "agdt" and any(word.guess("relation") for word in sentence.words)
+    kept = {} if is_replaced else _empty_nodes(sentence)
     yield from kept.get("0", ())
-    for id, (word, token, size) in zip(ids, rows, strict=True):
-        misc: dict[str, str | None] = _token_misc(document, token) if token else {}
-        if token and size > 1:
-            yield _line(f"{id}-{int(id) + size - 1}", token.text, [None] * 7, misc)
-            misc = {}
+    for id, row in zip(ids, rows, strict=True):
+        word, token = row.word, row.token
+        misc = _token_misc(document, token) if token else {}
         if word is None:
             assert token is not None
-            yield _wordless_line(id, token, misc, top if any(heads.values()) else None, document)
+            yield _wordless_line(id, token, misc, top, document)
             continue
-        if token and size == 1 and token.text != word.form:
+        if token and row.size > 1:
+            yield _line(f"{id}-{int(id) + row.size - 1}", token.text, [None] * 7, misc)
+            misc = {}
+        elif token and token.text != word.form:
             misc["Token"] = token.text
-        extra = dict(word.extra or {})
-        head, relation = columns.real_head(heads[id], heads), word.relation
-        deps = None if is_replaced else extra.get(columns.DEPS)
+        if word.gloss is not None:
+            misc["Gloss"] = word.gloss
+        if word.language is not None:
+            misc["Lang"] = word.language
+        head, relation, deps = heads.get(id, ""), word.relation, None
+        if word.extra:
+            misc |= word.extra
+            deps = None if is_replaced else word.extra.get(DEPS)
         if has_ellipsis:
-            deps = f"{heads[id] or '_'}:{relation or '_'}" if heads[id] or relation else None
-        if word.token is None:
-            head, relation = "", None
-        elif word.head is not None:
-            extra.pop("head", None)
-        elif (dangling := extra.get("head", "")).isdecimal() and int(dangling) > len(rows):
-            head = extra.pop("head")
-        misc |= {"Gloss": word.gloss, "Lang": word.language, **extra}
-        misc |= write_marks(word, columns.MARKS, columns.MODEL, head_id)
-        yield _line(id, word.form, [word.lemma, *_morphology(word), head, relation, deps], misc)
-        yield from kept.get(id, ())
+            deps = f"{head or '_'}:{relation or '_'}" if head or relation else None
+            head, relation = ("", None) if word.token is None else (real_head(head, heads), relation)
+        if "head" in misc and word.token is not None:  # as read, it named no word
+            is_past_end = misc["head"].isdecimal() and float(misc["head"]) > len(rows)
+            if word.head is not None:
+                del misc["head"]
+            elif is_past_end:
+                head = misc.pop("head")
+        pos, features = word.pos, word.features
+        if word.tag and not word.is_given("pos"):
+            derived = derived_columns(word.tag, word.lemma)
+            pos, features = pos or derived[0], features or derived[1]
+        marks = write_marks(word, MARKS, MODEL, id_at) if word.guesses else None
+        yield _line(id, word.form, [word.lemma, pos, word.tag, features, head, relation, deps], misc, marks)
+        if kept:
+            yield from kept.get(id, ())
 
 
-def _morphology(word: Word) -> tuple[str | None, ...]:
-    if word.is_given("pos"):
-        return word.pos, word.tag, word.features
-    pos, features = columns.derived_columns(word)
-    return word.pos or pos, word.tag, word.features or features
+def _empty_nodes(sentence: Sentence) -> dict[str, list[str]]:
+    """The lines of UD's own empty nodes, by the id of the word before them."""
+    kept: dict[str, list[str]] = {}
+    if sentence.extra and EMPTY_NODES in sentence.extra:
+        for line in sentence.extra[EMPTY_NODES].split("\n"):
+            kept.setdefault(line.partition(".")[0], []).append(line)
+    return kept
 
 
-def _wordless_line(
-    id: str, token: Token, misc: dict[str, str | None], top: str | None, document: Document
-) -> str:
+def _wordless_line(id: str, token: Token, misc: dict[str, str], top: str | None, document: Document) -> str:
     """A deleted token takes no part in the analysis, but a tree must reach every line."""
     if DELETED not in (token.extra or ()):
         return _line(id, token.text, [None] * 7, misc)
@@ -185,35 +203,44 @@ def _wordless_line(
     return _line(id, token.text, [None, "X", None, None, *arc, None], {"Deleted": "Yes", **misc})
 
 
-def _token_misc(document: Document, token: Token) -> dict[str, str | None]:
-    return {
-        "Line": line_label(document, token),
-        "MachineReading": _reader_of(document, token),
-        "Original": token.original,
-        "Normal": token.normal,
-        **(token.extra or {}),
-        **write_marks(token, columns.TOKEN_MARKS, columns.TOKEN_MODEL, str),
-        "SpaceAfter": None if token.after else "No",
-    }
+def _token_misc(document: Document, token: Token) -> dict[str, str]:
+    misc: dict[str, str] = {}
+    if token.line is not None:
+        line = document.lines[token.line]
+        if line.label is not None:
+            misc["Line"] = line.label
+        for sign in line.signs[token.signs[0] : token.signs[1]] if token.signs and line.signs else ():
+            if sign.guesses:
+                misc["MachineReading"] = next(iter(sign.guesses.values())).model
+                break
+    if token.original is not None:
+        misc["Original"] = token.original
+    if token.normal is not None:
+        misc["Normal"] = token.normal
+    if token.extra:
+        misc |= token.extra
+    if token.guesses:
+        misc |= write_marks(token, TOKEN_MARKS, TOKEN_MODEL)
+    if not token.after:
+        misc["SpaceAfter"] = "No"
+    return misc
 
 
-def _reader_of(document: Document, token: Token) -> str | None:
-    """The model that read any of the token's cuneiform signs."""
-    if token.line is None or token.signs is None:
-        return None
-    signs = (document.lines[token.line].signs or [])[slice(*token.signs)]
-    return next((guess.model for sign in signs for guess in (sign.guesses or {}).values()), None)
-
-
-def _line(id: str, form: str, cells: Sequence[str | None], misc: dict[str, str | None]) -> str:
-    shown = " ".join(form.split()) or "_"
-    if shown != form:
-        misc["Form"] = form
-    items = [_item(key, value) for key, value in misc.items() if value is not None and key not in _STRUCTURAL]
-    middle = [(" ".join(cell.split()) or "_") if cell else "_" for cell in cells]
-    return "\t".join((id, shown, *middle, "|".join(items) or "_"))
+def _line(
+    id: str, form: str, cells: Sequence[str | None], misc: dict[str, str], marks: dict[str, str] | None = None
+) -> str:
+    columns = [id, form, *[cell or "_" for cell in cells]]
+    if not form or not (every := "".join(columns)).isprintable() or " " in every:
+        columns = [" ".join(column.split()) or "_" for column in columns]
+        if columns[1] != form:
+            misc["Form"] = form
+    marks = marks or {}
+    items = [_item(key, value) for key, value in misc.items() if key not in _STRUCTURAL and key not in marks]
+    items += map("=".join, marks.items())
+    columns.append("|".join(items) or "_")
+    return "\t".join(columns)
 
 
 @lru_cache(maxsize=1 << 15)
 def _item(key: str, value: str) -> str:
-    return f"{_NOT_IN_A_KEY.sub('_', key)}={_TO_ESCAPE.sub(lambda found: _ESCAPES[found[0]], value)}"
+    return f"{_NOT_IN_A_KEY.sub('_', key)}={_TO_ESCAPE.sub(lambda found: _ESCAPED[found[0]], value)}"

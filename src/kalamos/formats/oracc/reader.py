@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import TypeVar
 from unicodedata import normalize
 
@@ -15,12 +15,12 @@ from kalamos.errors import KalamosError
 from kalamos.formats.oracc.signs import Grapheme, LineSigns
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
+from kalamos.writing.cuneiform.tokens import NOT_LEMMATISED
 
 Decoded = TypeVar("Decoded")
 
 _FILE_TYPE = re.compile(r'\A\s*\{\s*"type"\s*:\s*"([^"]*)"')
 _META = {"designation": "title", "period": "period", "genre": "genre", "provenience": "place"}
-_NOT_LEMMATISED = ("", "u", "X", "L", "M")
 _nfc = partial(normalize, "NFC")
 
 
@@ -67,22 +67,26 @@ class _Catalogue(Struct):
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    stated = _FILE_TYPE.match(file.head())
+    head = file.head()
+    if not head.strip():
+        return
+    stated = _FILE_TYPE.match(head)
     text = _decode(file, _Text) if not stated or stated[1] == "cdl" else _Text(stated[1])
     if text.type == "cdl":
         yield _document(text, file, options)
-    elif file.head().strip() and not (file.member and text.type):
+    elif not (file.member and text.type):
         # A project's glossaries and indexes are passed over, unless the user names one.
         raise KalamosError("this is not an ORACC text; those are in a project's folder `corpusjson`")
 
 
 def _decode(file: InputFile, kind: type[Decoded]) -> Decoded:
-    text = file.text()
+    data = file.utf8()
     try:
-        return msgspec.json.decode(text if text.strip() else "{}", type=kind)
-    except (msgspec.DecodeError, RecursionError) as error:
+        return msgspec.json.decode(data or b"{}", type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        file.text()  # locates any bytes that do not decode
         byte = re.search(r"\(byte (\d+)\)", str(error))
-        line = text.encode()[: int(byte[1])].count(b"\n") + 1 if byte else None
+        line = data.count(b"\n", 0, int(byte[1])) + 1 if byte else None
         raise KalamosError(f"this is not ORACC JSON: {error}", file.name, line) from None
 
 
@@ -103,7 +107,7 @@ def _document(text: _Text, file: InputFile, options: Options) -> Document:
 
 
 # A project's texts come one after another, and all share one large catalogue.
-_last_catalogue: dict[tuple[str, str], _Catalogue] = {}
+_last_catalogue: dict[tuple[str, int], _Catalogue] = {}
 
 
 def _catalogue(text: InputFile, options: Options) -> _Catalogue:
@@ -111,7 +115,7 @@ def _catalogue(text: InputFile, options: Options) -> _Catalogue:
     try:
         if file is None:
             return _Catalogue()
-        key = (file.name, file.head())
+        key = (file.name, file.stamp)
         if (catalogue := _last_catalogue.get(key)) is None:
             _last_catalogue.clear()
             _last_catalogue[key] = _Catalogue()  # so that a faulty one is reported once
@@ -166,22 +170,20 @@ class _Builder:
         if not self._lines:
             self._start_line(None)
         sentence = self._sentences[-1]
+        tokens = sentence.tokens
         # A logogram that stands for several words is repeated for each, under one reference.
-        if not (node.ref and node.ref == self._last_ref and sentence.tokens):
-            start = len(self._signs.signs)
-            self._signs.add_word(form.gdl)
-            stop = len(self._signs.signs)
-            span = (start, stop) if stop > start else None
-            sentence.tokens.append(Token(_nfc(form.form), line=len(self._lines) - 1, signs=span))
+        if not (node.ref == self._last_ref and node.ref and tokens):
+            span = self._signs.add_word(form.gdl)
+            tokens.append(Token(normalize("NFC", form.form), " ", len(self._lines) - 1, span))
             self._typed[-1].append(node.frag or form.form)
         self._last_ref = node.ref
-        token = sentence.tokens[-1]
+        token = tokens[-1]
         if form.norm:
-            token.normal = _nfc(f"{token.normal} {form.norm}" if token.normal else form.norm)
-        word = Word(token.text, len(sentence.tokens) - 1, language=form.lang.partition("-")[0] or None)
-        if form.pos not in _NOT_LEMMATISED:
-            word.lemma, word.pos, word.gloss = _nfc(form.cf) or None, form.pos, _nfc(form.gw) or None
-            word.tag = _nfc(form.morph) or None
+            token.normal = normalize("NFC", f"{token.normal} {form.norm}" if token.normal else form.norm)
+        word = Word(token.text, len(tokens) - 1)
+        word.language, word.lemma, word.pos, word.gloss, word.tag = _described(
+            form.lang, form.cf, form.pos, form.gw, form.morph
+        )
         sentence.words.append(word)
 
     def _add_choices(self, choices: tuple[_Node, ...]) -> None:
@@ -197,25 +199,39 @@ class _Builder:
             word.chosen = [analysis.key for analysis in word.analyses]
 
 
+@lru_cache(maxsize=1 << 13)
+def _described(language: str, lemma: str, pos: str, gloss: str, tag: str) -> tuple[str | None, ...]:
+    """The same values, as a word holds them. Words that share them then share their strings too."""
+    analysis = ("",) * 4 if pos in NOT_LEMMATISED else (lemma, pos, gloss, tag)
+    return tuple(_nfc(value) or None for value in (language.partition("-")[0], *analysis))
+
+
 def _settle_languages(document: Document) -> None:
     """The commonest language is the document's; lines, words and signs state theirs where it differs."""
-    words = [(word, s.tokens[word.token or 0]) for s in document.sentences for word in s.words]
-    counts = Counter(word.language for word, _ in words if word.language)
-    document.language = counts.most_common(1)[0][0] if counts else None
+    words = [word for sentence in document.sentences for word in sentence.words]
+    counts = Counter([word.language for word in words if word.language])
+    usual = document.language = counts.most_common(1)[0][0] if counts else None
     if len(counts) > 1:
-        of_line: dict[int | None, set[str | None]] = {}
-        for word, token in words:
-            of_line.setdefault(token.line, set()).add(word.language)
-        for word, token in words:
-            line = document.lines[token.line or 0]
-            if word.language == document.language:
-                continue
-            if len(of_line[token.line]) == 1:
-                line.language = word.language
-            elif token.signs and line.signs:
-                for sign in line.signs[slice(*token.signs)]:
-                    if isinstance(sign, Sign):
-                        sign.language = word.language
-    for word, _ in words:
-        if word.language == document.language:
+        _mark_other_languages(document)
+    for word in words:
+        if word.language == usual:
             word.language = None
+
+
+def _mark_other_languages(document: Document) -> None:
+    usual = document.language
+    words = [(word, s.tokens[word.token or 0]) for s in document.sentences for word in s.words]
+    of_line: dict[int | None, set[str | None]] = {
+        token.line: {usual} for word, token in words if word.language == usual
+    }
+    others = [(word, token) for word, token in words if word.language != usual]
+    for word, token in others:
+        of_line.setdefault(token.line, set()).add(word.language)
+    for word, token in others:
+        line = document.lines[token.line or 0]
+        if len(of_line[token.line]) == 1:
+            line.language = word.language
+        elif token.signs and line.signs:
+            for sign in line.signs[slice(*token.signs)]:
+                if isinstance(sign, Sign):
+                    sign.language = word.language

@@ -53,9 +53,15 @@ class LineSigns:
         self.signs: list[Sign | Gap] = []
         self._opened: tuple[int, str] | None = None
 
-    def add_word(self, graphemes: tuple[Grapheme, ...]) -> None:
+    def add_word(self, graphemes: tuple[Grapheme, ...]) -> tuple[int, int] | None:
+        """Where the word's signs start and stop, if it has any."""
+        signs = self.signs
+        start = len(signs)
         self._add_all(graphemes, None)
-        self._end_word()
+        if len(signs) == start:
+            return None
+        signs[-1].after = " "
+        return start, len(signs)
 
     def add_excised(self, text: str) -> None:
         """A word that the editor struck out comes only as text, such as `<<a-na>>`."""
@@ -64,7 +70,8 @@ class LineSigns:
             if glyph:
                 role = "determinative" if opening and closing else role
                 self.signs.append(Sign(glyph, reading, role, after, "excised"))
-        self._end_word()
+        if self.signs:
+            self.signs[-1].after = " "
 
     def add_punctuation(self, text: str) -> None:
         mark = _MARKS.sub("", text)
@@ -72,10 +79,6 @@ class LineSigns:
         if mark != "/" and (glyph := glyphs_of(mark)):
             state: State = "restored" if "[" in text or "]" in text else "preserved"
             self.signs.append(Sign(glyph, mark, "punctuation", " ", state))
-
-    def _end_word(self) -> None:
-        if self.signs:
-            self.signs[-1].after = " "
 
     def _add_all(self, graphemes: tuple[Grapheme, ...], role: Role | None) -> None:
         signs = self.signs
@@ -126,8 +129,9 @@ class LineSigns:
             reading, glyph, role = _describe(text, g.utf8 or g.gdl_utf8)
             if outer_role or g.number or g.punctuation or g.role == "sign":
                 role = outer_role or ("number" if g.number else "punctuation" if g.punctuation else "unread")
-            flags = (g.queried and "?") + (g.remarked and "!") + (g.collated and "*")
-            self.signs.append(Sign(glyph, reading, role, "", state, flags))
+            self.signs.append(sign := Sign(glyph, reading, role, "", state))
+            if g.queried or g.remarked or g.collated:
+                sign.flags = (g.queried and "?") + (g.remarked and "!") + (g.collated and "*")
         return bool(text)
 
     def _bracket(self, grapheme: Grapheme) -> None:

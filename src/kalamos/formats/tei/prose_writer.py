@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from kalamos.document import Document, Token
 from kalamos.formats import xml
-from kalamos.formats.splice import splice
+from kalamos.formats.splice import Edit, splice
 from kalamos.formats.tei.cuneiform_writer import MODEL, NAMESPACE, header
 from kalamos.formats.text import is_respelt, modern_spelling, modern_words
 from kalamos.options import Options
@@ -23,7 +23,7 @@ def write_prose(document: Document, options: Options) -> str:
     if not (source and source.format == "tei" and source.text):
         return _written_anew(document)
     prefix = found[1] if (found := _PREFIX.search(source.text)) else ""
-    edits: list[xml.Edit] = []
+    edits: list[Edit] = []
     for sentence in document.sentences:
         for tokens in modern_words(sentence.tokens):
             spans = [token.span for token in tokens if token.span]
@@ -53,13 +53,13 @@ def reg_markup(token: Token, prefix: str) -> str:
     return f"<{prefix}reg{xml.format_attributes(marks)}>{xml.escape(modern_spelling(token))}</{prefix}reg>"
 
 
-def _wrapped(token: Token, span: tuple[int, int], prefix: str) -> list[xml.Edit]:
+def _wrapped(token: Token, span: tuple[int, int], prefix: str) -> list[Edit]:
     """Two insertions, so that any markup inside the word stays, and may get choices of its own."""
     closing = f"</{prefix}orig>{reg_markup(token, prefix)}</{prefix}choice>"
     return [((span[0], span[0]), f"<{prefix}choice><{prefix}orig>"), ((span[1], span[1]), closing)]
 
 
-def _revised(token: Token, prefix: str) -> Iterator[xml.Edit]:
+def _revised(token: Token, prefix: str) -> Iterator[Edit]:
     extra = token.extra or {}
     if REG_SPAN not in extra:
         yield from _wrapped(token, token.span, prefix) if token.span and is_respelt(token) else ()

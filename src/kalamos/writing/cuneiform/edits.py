@@ -181,8 +181,7 @@ def _regroup(signs: Signs, index: int, glyphs: str) -> bool:
 
 def _joiner(signs: Signs, index: int) -> str:
     def role(place: int) -> str | None:
-        sign = signs[place] if 0 <= place < len(signs) else None
-        return sign.role if isinstance(sign, Sign) else None
+        return signs[place].role if 0 <= place < len(signs) else None
 
     stands_before = role(index) == "determinative" and (index == 0 or signs[index - 1].after != "")
     stands_behind = role(index + 1) == "determinative" and (
@@ -199,7 +198,7 @@ def _fit_joiner(signs: Signs, index: int) -> None:
     if index < 0 or len(pair) < 2 or pair[0].after not in ("-", ".", ""):
         return
     fitting = _joiner(signs, index)
-    has_determinative = any(isinstance(sign, Sign) and sign.role == "determinative" for sign in pair)
+    has_determinative = any(sign.role == "determinative" for sign in pair)
     if (pair[0].after and not fitting) or not (pair[0].after or has_determinative):
         pair[0].after = fitting
 

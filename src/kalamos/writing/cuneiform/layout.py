@@ -303,16 +303,12 @@ def _spelt(
     return spell(text, style)
 
 
-def _role(piece: Piece) -> Role | None:
-    return piece.sign.role if isinstance(piece.sign, Sign) else None
-
-
 def _underline_logograms(written: list[Piece]) -> None:
     """Put CDLI's underscores around each run of logograms, with the determinatives of its ends."""
     runs: list[list[int]] = []
     unbroken = False
     for place, piece in enumerate(written):
-        role = _role(piece)
+        role = piece.sign.role
         unbroken = unbroken and not piece.ahead
         if role == "logogram":
             if not unbroken:
@@ -338,14 +334,14 @@ def _underline_logograms(written: list[Piece]) -> None:
 
 
 def _is_whole_determinative(piece: Piece) -> bool:
-    return _role(piece) == "determinative" and "{" in piece.before and "}" in piece.behind
+    return piece.sign.role == "determinative" and "{" in piece.before and "}" in piece.behind
 
 
 def _raise_determinatives(written: list[Piece]) -> None:
     """Print has `ᵈ` for `{d}`. Braces stay where Unicode cannot raise the text."""
     last_raised = -2
     for place, piece in enumerate(written):
-        role = _role(piece)
+        role = piece.sign.role
         if role not in _BRACES or not (_OWN_BRACE.search(piece.before) and _OWN_BRACE.search(piece.behind)):
             continue
         if raised := superscript(("+" if role == "complement" else "") + piece.text):

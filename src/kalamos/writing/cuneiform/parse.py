@@ -25,6 +25,7 @@ _UNDERSCORES = re.compile(r"_(?<!\$_)(?![_$])")
 _BRACKET_TWICE = re.compile(r"\[[^\[\]]*+\[|\][^\[\]]*+\]")
 _MUST_CLOSE = {"{": "{", "+": "{+", "<": "<", "«": "<<"}
 _read_cached = lru_cache(maxsize=1 << 16)(read_word)
+_context = lru_cache(maxsize=64)(Context)  # caches compare identical keys fastest
 
 
 def parse_signs(text: str, language: str | None = None, cdli: bool | None = None) -> list[Sign | Gap]:
@@ -34,11 +35,8 @@ def parse_signs(text: str, language: str | None = None, cdli: bool | None = None
     """
     if not text.isascii() and _ONLY_GLYPHS.fullmatch(text):
         return _parse_glyphs(text)
-    context = Context(
-        has_underscores(text) if cdli is None else cdli,
-        language,
-        marks.at_line_start(text),
-    )
+    is_cdli = has_underscores(text) if cdli is None else cdli
+    context = _context(is_cdli, language or "akk", marks.at_line_start(text))
     words = (
         _WORD.findall(text) if ("(" in text or "[" in text) and _HOLDS_SPACES.search(text) else text.split()
     )

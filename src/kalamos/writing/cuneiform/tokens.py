@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
-
-from msgspec.structs import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from kalamos.document import Document, Gap, Sentence, Sign, Token, Word
 from kalamos.writing.cuneiform.render import plain_form, render_signs
+
+# What ORACC gives as the part of speech of a word that has no lemma.
+NOT_LEMMATISED = ("", "u", "X", "L", "M")
 
 
 class Written(NamedTuple):
@@ -45,10 +47,13 @@ def word_form(signs: Sequence[Sign | Gap]) -> str:
 def lemmatised_spans(signs: Sequence[Sign | Gap]) -> Iterator[tuple[int, int, str]]:
     """Each word that can have a lemma, with its form: not punctuation, nor what is struck out whole."""
     for start, stop in word_spans(signs):
-        first = signs[start]
-        is_punctuation = isinstance(first, Sign) and first.role == "punctuation" and stop == start + 1
-        if not is_punctuation and (form := word_form(signs[start:stop])):
+        if form := _lemmatised_form(signs[start:stop]):
             yield start, stop, form
+
+
+def _lemmatised_form(signs: Sequence[Sign | Gap]) -> str:
+    is_punctuation = len(signs) == 1 and signs[0].role == "punctuation"
+    return "" if is_punctuation else word_form(signs)
 
 
 def is_divided(signs: Sequence[Sign | Gap]) -> bool:
@@ -59,13 +64,13 @@ def is_divided(signs: Sequence[Sign | Gap]) -> bool:
 def sentence_of(signs: Sequence[Sign | Gap], line: int, label: str | None = None) -> Sentence:
     """The tokens and words of one line."""
     sentence = Sentence(id=label)
-    forms = {start: form for start, _, form in lemmatised_spans(signs)}
     for start, stop in word_spans(signs):
         written = signs[start:stop]
-        if start in forms:
+        text, form = _text_and_form(tuple(map(_essence, written)))
+        if form:
             language = next((sign.language for sign in written if isinstance(sign, Sign)), None)
-            sentence.words.append(Word(forms[start], len(sentence.tokens), language=language))
-        sentence.tokens.append(Token(_token_text(written), " ", line, (start, stop)))
+            sentence.words.append(Word(form, len(sentence.tokens), language=language))
+        sentence.tokens.append(Token(text, " ", line, (start, stop)))
     if sentence.tokens:
         sentence.tokens[-1].after = "\n"
     return sentence
@@ -105,15 +110,15 @@ def _first_line(sentence: Sentence) -> int:
     return next((token.line for token in sentence.tokens if token.line is not None), 0)
 
 
-def _token_text(signs: Sequence[Sign | Gap]) -> str:
-    """A word as typed, without the asides, shifts and proposals around it."""
-    if not any(sign.extra or (sign.language if isinstance(sign, Sign) else sign.proposal) for sign in signs):
-        return render_signs(signs)
-    return render_signs(
-        [
-            replace(sign, extra=None, language=None)
-            if isinstance(sign, Sign)
-            else replace(sign, extra=None, proposal=None)
-            for sign in signs
-        ]
-    )
+def _essence(sign: Sign | Gap) -> tuple[Any, ...]:
+    """A sign's class and first fields, without the asides, shifts and proposals around it."""
+    if isinstance(sign, Gap):
+        return Gap, sign.length, sign.after, sign.state, sign.typed
+    return Sign, sign.glyph, sign.reading, sign.role, sign.after, sign.state, sign.flags, None, sign.typed
+
+
+@lru_cache(maxsize=1 << 14)
+def _text_and_form(essences: tuple[tuple[Any, ...], ...]) -> tuple[str, str]:
+    """A word as typed, and its form if it can have a lemma."""
+    signs = [kind(*fields) for kind, *fields in essences]
+    return render_signs(signs), _lemmatised_form(signs)

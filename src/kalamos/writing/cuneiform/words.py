@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from kalamos.document import Gap, Guess, Role, Sign
 from kalamos.errors import KalamosError
 from kalamos.writing.cuneiform import marks, signlist
-from kalamos.writing.cuneiform.render import plain_form
+from kalamos.writing.cuneiform.layout import plain_form
 from kalamos.writing.cuneiform.spelling import (
     BRACKETS_IN_SIGN,
     LIST_NUMBER,
@@ -26,9 +26,8 @@ LONGEST_CACHED = 60
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _ASIDE = re.compile(rf"{marks.COMMENT}|[=~\"“”#]|@?&[0-9]*|,?![a-z]{{2}}")
-# Compiled on first use: a line of bare glyphs never needs it.
-_PIECE = rf"(?P<glyphs>{marks.GLYPH}+)|{marks.SIGN}|(?P<mark>{marks.MARK})|{marks.JOINER}"
 _NOT_IN_PARTS = re.compile(rf"[%|:*]|[.+,]-|{_INVISIBLE.pattern}")
+_HYPHENATED = re.compile("[^-]*+-|[^-]++")
 _JOINER = re.compile(marks.JOINER)
 _SHAPE = re.compile(r"\\[a-z0-9]{1,3}(?!\w)")
 _SHIFT = re.compile(marks.SHIFT)
@@ -38,6 +37,7 @@ _UNNAMED = re.compile(rf"[0-9]|{LIST_NUMBER}")
 _IS_NUMBER = re.compile(r"[0-9]|[nN](\(|$)")
 # Values of CDLI's own, and what the sign list calls them.
 _CDLI_VALUES = {"geme": "geme₂", "saga": "saga₁₀"}
+_PARTS = ("gap", "raised", "punctuation", "qualifiers", "variants")
 _UNKNOWN_MODEL = Guess("unknown", 0.0)
 
 
@@ -45,7 +45,7 @@ class Context(Struct, frozen=True, cache_hash=True, gc=False):
     """All that a word's meaning owes to the words before it."""
 
     cdli: bool = False  # capitals are unread signs, not logograms
-    base: str | None = None  # the line's language
+    base: str = "akk"  # the line's language
     in_force: str = ""
     language: str | None = None  # set by a shift
     spelt: bool = False  # the shift is to an alphabet or a normalisation, so there are no signs
@@ -68,7 +68,7 @@ def read_word(text: str, context: Context) -> Read:
         joined = list(signs)
         # CDLI joins the parts of a logogram with a hyphen, where the other styles have a stop.
         for place, (sign, following) in enumerate(pairwise(signs)):
-            if sign.after == "-" and _role(sign) == "logogram" == _role(following) and sign.typed:
+            if sign.after == "-" and sign.role == "logogram" == following.role and sign.typed:
                 joined[place] = replace(sign, after=".", typed=sign.typed.removesuffix("-") + "-")
         signs = tuple(joined)
     return signs, after
@@ -76,12 +76,11 @@ def read_word(text: str, context: Context) -> Read:
 
 def _read_by_parts(text: str, context: Context) -> Read | None:
     """The quick way to read a new word: its parts between hyphens have nearly all been seen before."""
-    if len(text) > LONGEST_CACHED or _NOT_IN_PARTS.search(text):
+    if "-" not in text or text[-1] == "-" or len(text) > LONGEST_CACHED or _NOT_IN_PARTS.search(text):
         return None
     signs: list[Sign | Gap] = []
-    *parts, last = text.split("-")
     try:
-        for part in [*(f"{part}-" for part in parts), last]:
+        for part in _HYPHENATED.findall(text):
             found, context = _read_part(part, context)
             if not found:
                 return None
@@ -113,6 +112,12 @@ def _pass(text: str, context: Context, opening: bool) -> Context:
     return context
 
 
+@cache
+def _pieces() -> re.Pattern[str]:
+    """Compiled on first use: a line of bare glyphs never needs it."""
+    return re.compile(rf"(?P<glyphs>{marks.GLYPH}+)|{marks.SIGN}|(?P<mark>{marks.MARK})|{marks.JOINER}")
+
+
 class _WordReader:
     def __init__(self, text: str, context: Context) -> None:
         self.text = text
@@ -122,7 +127,7 @@ class _WordReader:
 
     def read(self, space: str = " ") -> Read:
         text = self.text
-        pieces = re.compile(_PIECE)
+        pieces = _pieces()
         at = since = 0
         joiner: tuple[int, int] | None = None
         while at < len(text):
@@ -166,23 +171,33 @@ class _WordReader:
             opener = _OPENER.search(between)
             cut = opener.start() if opener else len(between)
             behind, joined, before = between[:cut], "", between[cut:]
-        before_context = _pass(before, _pass(behind, self.context, opening=False), opening=True)
-        glyphs = signlist.canonical(piece["glyphs"] or "")
-        sign = _glyph(glyphs[0], before_context) if glyphs else _sign_or_gap(piece, before, before_context)
-        if self.signs:
-            last = self.signs[-1]
-            in_braces = re.search("[{}]", between) or "determinative" in (
-                _role(last),
-                _role(sign),
+        context = self.context
+        if behind or before:
+            context = _pass(before, _pass(behind, context, opening=False), opening=True)
+        glyphs = piece["glyphs"] and signlist.canonical(piece["glyphs"])
+        try:
+            known, inner = (
+                (_glyph(glyphs[0], context), "")
+                if glyphs
+                else _sign_or_gap(piece.group(0, *_PARTS), before, context)
             )
-            touching = in_braces or ((_role(last) or _role(sign)) and not (_is_bare(last) or _is_bare(sign)))
-            self._close(behind, joined, "" if touching and not joined else None)
-        self.context = _pass("".join(_INNER_BRACKET.findall(piece[0])), before_context, opening=False)
+        except KalamosError as fault:
+            fault.column = piece.start() + 1
+            raise
+        sign = replace(known)
+        if self.signs and joined:
+            self._close(behind, joined)
+        elif self.signs:
+            last = self.signs[-1]
+            in_braces = "{" in between or "}" in between or "determinative" in (last.role, sign.role)
+            touching = in_braces or ((last.role or sign.role) and not (_is_bare(last) or _is_bare(sign)))
+            self._close(behind, "", "" if touching else None)
+        self.context = _pass(inner, context, opening=False) if inner else context
         self.signs.append(sign)
-        self.typed = before + (glyphs[:1] or piece[0])
-        if len(glyphs) > 1:
+        self.typed = before + (glyphs[0] if glyphs else piece[0])
+        if glyphs and len(glyphs) > 1:
             sign.typed = self.typed if before else None
-            self.signs += [_glyph(glyph, before_context) for glyph in glyphs[1:]]
+            self.signs += [_glyph(glyph, context) for glyph in glyphs[1:]]
             self.typed = glyphs[-1]
 
     def _close(self, behind: str, joiner: str, after: str | None = None) -> None:
@@ -200,65 +215,55 @@ class _WordReader:
             sign.typed = typed
 
 
-def _role(sign: Sign | Gap) -> Role | None:
-    return sign.role if isinstance(sign, Sign) else None
-
-
 def _is_bare(sign: Sign | Gap) -> bool:
     return isinstance(sign, Sign) and sign.reading is None
 
 
+@lru_cache(maxsize=1 << 10)
 def _flags(text: str) -> str:
     return "!" * ("!" in text) + "?" * ("?" in text) + "*" * ("*" in text)
 
 
 def _language(context: Context) -> str | None:
     language = "akk" if "_" in context.in_force and context.base == "sux" else context.language
-    return None if language == (context.base or "akk") else language
+    return None if language == context.base else language
 
 
 def _glyph(glyph: str, context: Context) -> Sign:
     return Sign(glyph, state=marks.state_under(context.in_force), language=_language(context))
 
 
-def _sign_or_gap(piece: re.Match[str], before: str, context: Context) -> Sign | Gap:
-    written = piece[0].removesuffix(piece["variants"])
+@lru_cache(maxsize=1 << 14)
+def _sign_or_gap(parts: tuple[str, ...], before: str, context: Context) -> tuple[Sign | Gap, str]:
+    """From a match of `marks.SIGN` and its `_PARTS`: the sign, to be copied, and the brackets inside it."""
+    text, gap, raised, punctuation, qualifiers, variants = parts
+    inner = "".join(_INNER_BRACKET.findall(text))
+    written = text.removesuffix(variants)
     state = marks.state_under(context.in_force)
-    if piece["gap"]:
+    if gap:
         if written.startswith("["):
             state = "restored"
         elif "#" in written and state == "preserved":
             state = "damaged"
-        return Gap(1 if written[0] in "xX×▒" else None, state=state)
-    if ("#" in written and state == "preserved") or (
-        _INNER_BRACKET.search(written) and state not in ("omitted", "excised")
-    ):
+        return Gap(1 if written[0] in "xX×▒" else None, state=state), inner
+    is_cut = inner and _INNER_BRACKET.search(written)
+    if ("#" in written and state == "preserved") or (is_cut and state not in ("omitted", "excised")):
         state = "damaged"
-    core = written.removesuffix(piece["qualifiers"])
-    role = _role_of(piece, core, before, context)
-    try:
-        reading, glyph = _reading_and_glyph(core, piece["qualifiers"], role)
-    except KalamosError as fault:
-        fault.column = piece.start() + 1
-        raise
-    flags = _flags(written.removeprefix("*") + ("?" if piece["variants"] else ""))
+    core = written.removesuffix(qualifiers)
+    role: Role = "punctuation" if punctuation else _role_shown(core, bool(raised), before, context)
+    reading, glyph = _reading_and_glyph(core, qualifiers, role)
+    flags = _flags(written.removeprefix("*") + ("?" if variants else ""))
     sign = Sign(glyph, reading, role, None, state, flags, _language(context))
-    if marks.PROPOSED in before:
-        sign.state, sign.after, sign.guesses = (
-            "proposed",
-            " ",
-            {"reading": _UNKNOWN_MODEL},
-        )
-        return Gap(1, state=state, proposal=[sign])
-    return sign
+    if marks.PROPOSED not in before:
+        return sign, inner
+    sign.state, sign.after, sign.guesses = "proposed", " ", {"reading": _UNKNOWN_MODEL}
+    return Gap(1, state=state, proposal=[sign]), inner
 
 
-def _role_of(piece: re.Match[str], core: str, before: str, context: Context) -> Role:
-    if piece["punctuation"]:
-        return "punctuation"
+def _role_shown(core: str, is_raised: bool, before: str, context: Context) -> Role:
     if "+" in context.in_force or core.startswith("⁺"):
         return "complement"
-    if "{" in context.in_force or piece["raised"]:
+    if "{" in context.in_force or is_raised:
         return "determinative"
     reading = reading_of(core)
     if _IS_NUMBER.match(reading):
