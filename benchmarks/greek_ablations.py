@@ -22,8 +22,8 @@ from kalamos.tasks.tag.pieces import real_words
 from kalamos.tasks.tag.spelling import SPELLINGS, SpellingName
 from kalamos.tasks.tag.vectors import FILE, NO_VECTORS, WordVectors, hash_keys
 from kalamos.training.job import Job
-from kalamos.training.tagger import TaggerTraining, TrainingSettings
-from kalamos.training.tagger_data import Example
+from kalamos.training.tagger.data import Example
+from kalamos.training.tagger.trainer import TaggerTraining, TrainingSettings
 from kalamos.training.vectors import dependent_vectors, quantise
 from kalamos.trees.reshape import Shape
 from recipes.greek_data import SETS, Treebanks, harmonised_examples, read_sentences

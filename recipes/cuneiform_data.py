@@ -1,12 +1,11 @@
 """The texts that the shipped cuneiform models learn from."""
 
-import argparse
 from pathlib import Path
 
+from shipping import card, command_line, record_test
+
 import kalamos
-from kalamos.models import Credit, Model, open_model, save_model
-from kalamos.models.catalogue import BUNDLED
-from kalamos.tasks.transliterate import attestations
+from kalamos.models import Credit
 
 CREDITS = [
     Credit(
@@ -40,32 +39,14 @@ def texts(data: Path, split: str) -> list[kalamos.Document]:
     return documents
 
 
-def train_shipped(task: str, description: str, stages: list[dict], base: str | Path | None = None) -> None:
-    """Read the command line that both recipes share, and train. Each stage starts from the one before."""
+def train_shipped(task: str, description: str, stages: list[dict], figures: tuple[str, ...]) -> None:
+    """Each stage starts from the one before."""
     name = f"{task}-akk"
-    parser = argparse.ArgumentParser(description=f"Train {name}.")
-    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("-o", "--output", type=Path, default=BUNDLED / name)
-    parser.add_argument("--device", default="cpu")
-    arguments = parser.parse_args()
-    card = {"name": name, "description": description, "licence": "CC BY-SA 4.0", "data": CREDITS}
+    arguments = command_line(name).parse_args()
     training, dev = texts(arguments.data, "train"), texts(arguments.data, "dev")
-    models = []
+    base, about = None, card(name, description, CREDITS)
     for number, settings in enumerate(stages, 1):
-        folder = Path("build", f"{name}-{number}")
-        choices = {"base": base, "settings": settings, "device": arguments.device, "card": card}
-        models.append(kalamos.train(task, training, folder, dev, **choices))
-        base = folder
-    ship(
-        models[-1], dev, arguments.output, open_model("transliterate-akk") if task == "restore" else models[0]
-    )
-
-
-def ship(model: Model, dev: list[kalamos.Document], output: Path, counted: Model) -> None:
-    """Training from a base adds the texts' attestations to the base's, so they come from the first model."""
-    (scores,) = kalamos.evaluate(model.manifest.task, dev, [model.folder])
-    model.manifest.scores = {
-        f"dev {key}": scores[key] for key in ("accuracy", "top1", "top5") if key in scores
-    }
-    files = {name: model.read(name) for name in model.manifest.files}
-    save_model(output, model.manifest, files | {attestations.FILE: counted.read(attestations.FILE)})
+        choices = {"base": base, "settings": settings, "device": arguments.device, "card": about}
+        model = kalamos.train(task, training, Path("build", f"{name}-{number}"), dev, **choices)
+        base = model.folder
+    record_test(model, arguments.data / "akkadian/oracc/test", figures, arguments.output)

@@ -14,7 +14,7 @@ from kalamos.tasks.parse.treebank import tree_of
 from kalamos.tasks.tag.spelling import greek_key
 from kalamos.training.job import Job
 from kalamos.training.parse import example_of, sound_trees
-from kalamos.training.tagger_data import Example
+from kalamos.training.tagger.data import Example
 from kalamos.trees.harmonise import WordConventions, harmonise, harmonise_formulae
 from kalamos.trees.reshape import Shape
 from kalamos.writing.greek.forms import GAP
@@ -80,7 +80,7 @@ def unlabelled(greek: Path, name: str) -> Iterator[list[str]]:
 def unlabelled_examples(
     greek: Path, words: dict[str, int], sources: dict[str, Sequence[str]]
 ) -> list[Example]:
-    """Sentences that are mostly words. An epoch meets about `words` of each text, as if from its `sources`."""
+    """An epoch meets about `words` of each text, as if they came from its `sources`."""
     examples = []
     for name, wanted in words.items():
         sentences = [tokens for tokens in unlabelled(greek, name) if _is_prose(tokens)]

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from normalize_data import duke_papyri, greek_word_list
+from shipping import card, record_test
 
 import kalamos
 from kalamos.models import Credit
@@ -24,6 +25,7 @@ def nld(data: Path, scratch: Path) -> dict:
         ],
         "data": dutch_pairs(data),
         "dev": data / "spelling/clin2017/dev",
+        "test": [data / "spelling/clin2017/test", data / "spelling/clin2017/gold"],
         "lexicon": data / "spelling/dutch-wordlist.txt.xz",
         "settings": {"events": 10_000, "dev_share": 0, "cnn": True, "minutes": 1.5},
     }
@@ -38,6 +40,7 @@ def deu(data: Path, scratch: Path) -> dict:
             Credit("RIDGES", "CC BY 3.0", "RIDGES corpus; split by Bollmann 2019"),
         ],
         "data": [histnorm / f"german-{name}.train.txt" for name in ("ridges", "anselm")],
+        "test": histnorm / "german-ridges.test.txt",
         "lexicon": histnorm / "modern-words.de.txt",
         "settings": {"events": 30_000},
     }
@@ -49,6 +52,7 @@ def fra(data: Path, scratch: Path) -> dict:
         "credits": [Credit("FreEMnorm", "CC BY 4.0", "Gabay, Gambette; Bawden et al. 2022")],
         "data": data / "spelling/freemnorm/train.zip",
         "dev": data / "spelling/freemnorm/dev.zip",
+        "test": data / "spelling/freemnorm/test.zip",
         "settings": {"events": 28_000, "learn_dev": True},
     }
 
@@ -63,6 +67,7 @@ def grc(data: Path, scratch: Path) -> dict:
         ],
         "data": duke_papyri(data),
         "dev": data / "greek/papygreek/train.zip",
+        "test": data / "greek/papygreek/test.zip",
         "lexicon": greek_word_list(data, scratch / "words.tsv"),
         "settings": {
             "events": 60_000,
@@ -83,11 +88,7 @@ if __name__ == "__main__":
     name = f"normalize-{arguments.language}"
     with tempfile.TemporaryDirectory() as folder:
         job = recipes[arguments.language](arguments.data, Path(folder))
-        card = {"name": name, "description": job.pop("description"), "data": job.pop("credits")}
-        kalamos.train(
-            "normalize",
-            output=arguments.output or BUNDLED / name,
-            lang=arguments.language,
-            card=card | {"licence": "CC BY-SA 4.0"},
-            **job,
-        )
+        about, test = card(name, job.pop("description"), job.pop("credits")), job.pop("test")
+        output = arguments.output or BUNDLED / name
+        model = kalamos.train("normalize", output=output, lang=arguments.language, card=about, **job)
+    record_test(model, test, ("bleu",) if arguments.language == "nld" else ("word_accuracy",))

@@ -1,11 +1,10 @@
 """Trains the shipped Greek model, which serves both `parse` and `tag`.
 
-usage: python recipes/parse_grc.py [DATA] [OUTPUT]
+usage: python recipes/parse_grc.py [DATA] [-o FOLDER]
 """
 
 import os
 import shutil
-import sys
 from pathlib import Path
 
 # Batches come in about a hundred shapes. Keeping each one's compiled code nearly doubles the speed.
@@ -13,42 +12,39 @@ os.environ |= {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "6000", "LRU_CACHE_CAPACITY": 
 
 import numpy as np
 from greek_data import harmonised_examples, read_sentences, unlabelled_examples, unlabelled_keys
+from shipping import card, command_line, record_test
 
 from kalamos.models import Credit
 from kalamos.tasks.tag.vectors import WordVectors
 from kalamos.training.job import Job
-from kalamos.training.tagger import TaggerTraining, TrainingSettings
+from kalamos.training.tagger.trainer import TaggerTraining, TrainingSettings
 from kalamos.training.vectors import text_vectors
 from kalamos.trees.reshape import Shape
 
 # How often each treebank's sentences are met in an epoch: the nearer to papyri, the more often.
 WEIGHTS = {"papyri": 3, "papygreek": 2, "leuven": 1.4, "harrington": 1, "gorman-leuven": 0.9}
 WEIGHTS |= {"perseus": 0.75, "gorman": 0.75, "agdt": 0.6}
-# The unlabelled words that self-training meets in an epoch, and the treebanks whose habits they are read with.
+# The unlabelled words that self-training meets in an epoch, and in whose conventions it reads them.
 UNLABELLED = {"duke-papyri": 420_000, "glaux-text": 330_000}
 READ_AS = {"duke-papyri": ("", "", "papygreek"), "glaux-text": ("", "gorman")}
 # The shipped convention: that of Leuven, which has the empty name, moved towards the two largest others.
 CONVENTION = {"": 0.5, "gorman": 0.3, "papygreek": 0.2}
 
-CARD = {
-    "name": "parse-grc",
-    "description": "Ancient Greek papyri and literature: AGDT trees, lemmas and morphology",
-    "licence": "CC BY-SA 4.0",
-    "data": [
-        Credit("Sematia and PapyGreek treebanks", "CC BY-SA 4.0", "Vierros, Henriksson, Yordanova"),
-        Credit("Pedalion treebanks", "CC BY-SA", "Keersmaekers, Van Hal"),
-        Credit("Gorman treebanks", "CC BY-SA", "Vanessa Gorman"),
-        Credit("Ancient Greek Dependency Treebank", "CC BY-SA", "Perseus Digital Library"),
-        Credit("Harrington treebanks", "CC BY-SA", "Harrington"),
-        Credit("Duke papyri, for word vectors", "CC BY-SA 4.0", "Duke Databank; Keersmaekers, Depauw"),
-        Credit("GLAUx texts, for word vectors", "CC BY or BY-SA", "GLAUx; Perseus; First1KGreek"),
-    ],
-}
+CREDITS = [
+    Credit("Sematia and PapyGreek treebanks", "CC BY-SA 4.0", "Vierros, Henriksson, Yordanova"),
+    Credit("Pedalion treebanks", "CC BY-SA", "Keersmaekers, Van Hal"),
+    Credit("Gorman treebanks", "CC BY-SA", "Vanessa Gorman"),
+    Credit("Ancient Greek Dependency Treebank", "CC BY-SA", "Perseus Digital Library"),
+    Credit("Harrington treebanks", "CC BY-SA", "Harrington"),
+    Credit("Duke papyri, for word vectors", "CC BY-SA 4.0", "Duke Databank; Keersmaekers, Depauw"),
+    Credit("GLAUx texts, for word vectors", "CC BY or BY-SA", "GLAUx; Perseus; First1KGreek"),
+]
 
 
-def main(data: str = "../shared/data", output: str = "src/kalamos/models/bundled/parse-grc") -> None:
-    greek = Path(data) / "greek"
-    job = Job("parse", [], Path(output), card=CARD)
+def main(data: Path, output: Path, device: str) -> None:
+    greek = data / "greek"
+    description = "Ancient Greek papyri and literature: AGDT trees, lemmas and morphology"
+    job = Job("parse", [], output, device=device, card=card("parse-grc", description, CREDITS))
     saved = job.checkpoint / "vectors.npz"
     if not saved.exists():
         saved.parent.mkdir(parents=True, exist_ok=True)
@@ -64,9 +60,10 @@ def main(data: str = "../shared/data", output: str = "src/kalamos/models/bundled
     unlabelled = unlabelled_examples(greek, UNLABELLED, READ_AS)
     training.fit(examples, "self-training", unlabelled, epochs=12, rate=1.6e-3)
     training.blend_sources(CONVENTION)
-    training.save("grc", scheme="agdt", other_tasks=["tag"])
+    model = training.save("grc", scheme="agdt", other_tasks=["tag"])
+    record_test(model, greek / "papyri/test.zip", ("las", "tag", "lemma"))
     shutil.rmtree(job.checkpoint)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(**vars(command_line("parse-grc").parse_args()))

@@ -1,19 +1,15 @@
 """Train the shipped Akkadian tagger: python recipes/tag_akk.py [DATA] [-o FOLDER]"""
 
 from cuneiform_data import CREDITS
-from tagging_data import command_line, record_scores
+from shipping import card, command_line, record_test
 
 import kalamos
 
 arguments = command_line("tag-akk").parse_args()
 oracc = arguments.data / "akkadian/oracc"
-card = {
-    "name": "tag-akk",
-    "description": "Akkadian lemmas, parts of speech and English glosses, mostly of the first millennium",
-    "scheme": "oracc",
-    "licence": "CC BY-SA 4.0",
-    "data": CREDITS[:1],
-}
-model = kalamos.train("tag", oracc / "train", arguments.output, oracc / "dev", lang="akk", card=card)
-[scores] = kalamos.evaluate("tag", oracc / "test", [model.folder])
-record_scores(model, {name: scores[name] for name in ("lemma", "pos")})
+description = "Akkadian lemmas, parts of speech and English glosses, mostly of the first millennium"
+about = card("tag-akk", description, CREDITS[:1], scheme="oracc")
+model = kalamos.train(
+    "tag", oracc / "train", arguments.output, oracc / "dev", lang="akk", device=arguments.device, card=about
+)
+record_test(model, oracc / "test", ("lemma", "pos"))

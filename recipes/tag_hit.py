@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tagging_data import command_line, record_scores
+from shipping import card, command_line, record_scores
 
 import kalamos
 from kalamos.models import Credit
@@ -19,21 +19,17 @@ parser.add_argument(
 arguments = parser.parse_args()
 tablets = list(kalamos.read(arguments.data / "hittite/tlhdig"))
 words = sum(word.is_given("tag") for t in tablets for sentence in t.sentences for word in sentence.words)
-card = {
-    "name": "tag-hit",
-    "description": f"A Hittite starter that ranks an analyser's candidates, from only {words} words. "
-    "For the full model: kalamos train tag TLHbasisONLINE25_1_ZENODO_Beta_03.zip -o hittite",
-    "scheme": "tlhdig",
-    "licence": "CC BY-SA 4.0",
-    "data": [
-        Credit(
-            f"{len(tablets)} tablets of TLHdig",
-            "CC BY 4.0; two working copies state none",
-            "Müller, Prechel, Rieken, Schwemer; Hethitologie-Portal Mainz",
-        )
-    ],
-}
-model = kalamos.train("tag", tablets, arguments.output, card=card)
+description = (
+    f"A Hittite starter that ranks an analyser's candidates, from only {words} words. "
+    "For the full model: kalamos train tag TLHbasisONLINE25_1_ZENODO_Beta_03.zip -o hittite"
+)
+credit = Credit(
+    f"{len(tablets)} tablets of TLHdig",
+    "CC BY 4.0; two working copies state none",
+    "Müller, Prechel, Rieken, Schwemer; Hethitologie-Portal Mainz",
+)
+about = card("tag-hit", description, [credit], scheme="tlhdig")
+model = kalamos.train("tag", tablets, arguments.output, device=arguments.device, card=about)
 with tempfile.TemporaryDirectory() as folder:
     results = leave_one_out(tablets, arguments.work or Path(folder))
 record_scores(model, {"choice, leave one tablet out": overall(results.values(), "neural")})

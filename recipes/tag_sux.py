@@ -1,19 +1,21 @@
 """Train the shipped Sumerian tagger: python recipes/tag_sux.py [DATA] [-o FOLDER]"""
 
-from tagging_data import command_line, record_scores
+from shipping import card, command_line, record_test
 
 import kalamos
-from kalamos.models import Credit
+from kalamos.models import Credit, save_model
+from kalamos.tasks.tag import choices
 
 arguments = command_line("tag-sux").parse_args()
 sumerian = arguments.data / "sumerian"
-card = {
-    "name": "tag-sux",
-    "description": "Sumerian lemmas, glosses and morphology, from Ur III accounts",
-    "scheme": "mtaac",
-    "licence": "CC BY-SA 4.0",
-    "data": [Credit("MTAAC gold corpus", "CC0", "MTAAC; Chiarcos et al. 2018")],
-}
-model = kalamos.train("tag", sumerian / "train.zip", arguments.output, sumerian / "dev.zip", card=card)
-[scores] = kalamos.evaluate("tag", sumerian / "test.zip", [model.folder])
-record_scores(model, {name: scores[name] for name in ("lemma", "tag")})
+credit = Credit("MTAAC gold corpus", "CC0", "MTAAC; Chiarcos et al. 2018")
+about = card(
+    "tag-sux", "Sumerian lemmas, glosses and morphology, from Ur III accounts", [credit], scheme="mtaac"
+)
+train, dev = sumerian / "train.zip", sumerian / "dev.zip"
+# The corpus is so small that the dev texts are learnt too, once they have settled how evidence is weighed.
+first = kalamos.train("tag", train, "build/tag-sux-1", dev, device=arguments.device)
+second = kalamos.train("tag", [train, dev], "build/tag-sux-2", device=arguments.device, card=about)
+files = {name: (first if name == choices.FILE else second).read(name) for name in second.manifest.files}
+model = save_model(arguments.output, second.manifest, files)
+record_test(model, sumerian / "test.zip", ("lemma", "tag"))

@@ -9,4 +9,5 @@ train_shipped(
         {"epochs": 12},
         {"epochs": 6, "dropout": 0.2, "rate": 2e-3, "matrix_rate": 1.2e-3, "weight_decay": 0.1},
     ],
+    ("accuracy",),
 )

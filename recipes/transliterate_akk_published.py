@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from cuneiform_data import CREDITS, texts
+from shipping import card, record_test
 
 import kalamos
 from kalamos.models.catalogue import BUNDLED
@@ -18,16 +19,13 @@ parser.add_argument("-o", "--output", type=Path)
 arguments = parser.parse_args()
 name = f"transliterate-akk-{arguments.engine}"
 
-kalamos.train(
+description = f"Akkadian glyphs to words, with the {arguments.engine.upper()} of Gordin et al."
+model = kalamos.train(
     "transliterate",
     texts(arguments.data, "train"),
     arguments.output or BUNDLED / name,
     engine=arguments.engine,
     settings=SETTINGS[arguments.engine],
-    card={
-        "name": name,
-        "description": f"Akkadian glyphs to words, with the {arguments.engine.upper()} of Gordin et al.",
-        "licence": "CC BY-SA 4.0",
-        "data": CREDITS,
-    },
+    card=card(name, description, CREDITS),
 )
+record_test(model, arguments.data / "akkadian/oracc/test", ("accuracy",))

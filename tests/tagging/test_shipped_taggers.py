@@ -111,3 +111,13 @@ def test_the_starter_only_adds_selections(shared):
     assert len(undecided) > 10
     assert all(word.chosen and word.guess("chosen").model == "tag-hit" for word in undecided)
     assert all(new.chosen == old.chosen and not new.guesses for old, new in pairs if old.chosen is not None)
+
+
+def test_one_corrected_lemma_outweighs_the_base_models_corpus(tmp_path):
+    document = kalamos.tag(LETTER, lang="akk")
+    for word in words_of(document):
+        word.confirm("pos", word.pos)
+        word.confirm("lemma", "malku" if word.form == "LUGAL" else word.lemma)
+    tuned = kalamos.train("tag", [document], tmp_path / "tuned", base="tag-akk", settings={"epochs": 1})
+    text = "LUGAL a-na KUR il-li-ku"
+    assert analysed(text, model=tuned.folder) == [("malku", "N"), *analysed(text, lang="akk")[1:]]

@@ -50,6 +50,15 @@ def rank_in_run(groups: Array) -> Array:
     return rank
 
 
+def softmax(scores: Array, temperature: float = 1.0) -> Array:
+    """Along the last axis."""
+    shares: Array = scores - scores.max(-1, keepdims=True)
+    shares /= temperature
+    np.exp(shares, out=shares)
+    shares /= shares.sum(-1, keepdims=True)
+    return shares
+
+
 def pack(strings: Sequence[str]) -> Array:
     """Strings without line breaks, as bytes to store."""
     return np.frombuffer("\n".join([*strings, ""]).encode(), np.uint8)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kalamos.models import Model
-from kalamos.tasks.tag.runner import Floats, Output, Runner, softmax
+from kalamos.tasks.arrays import softmax
+from kalamos.tasks.tag.runner import Floats, Output, Runner
 from kalamos.trees.mst import FORBIDDEN, best_tree
 from kalamos.trees.reshape import Arc, plain_label
 

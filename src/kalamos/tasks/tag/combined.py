@@ -1,13 +1,13 @@
 """The default engine: it weighs the lexicon, three lemmatisers, the tag heads and an analyser together."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import islice
 from math import exp, log, log1p
 
 import numpy as np
 
-from kalamos.document import Document, Word
+from kalamos.document import Analysis, Document, Word
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import Array, starts_of
@@ -27,23 +27,24 @@ class Combined(Decider):
         self._proposer = Proposer(model, self.runner, self.known)
         self._weights = choices.weight_matrix(model.json(choices.FILE, dict[str, list[float]]))
         self._context, self._layout = (
-            model.arrays(file)["weights"] if file in model.manifest.files else None
+            model.arrays(file)["weights"].astype(np.float32) if file in model.manifest.files else None
             for file in (context.FILE, layout.FILE)
         )
+        self._places = layout.Layout(self.code, self.key, self.known)
+        self._clauses = context.Clauses(self.code, self.key)
         self._plain = lru_cache(maxsize=1 << 16)(self._plain_reading)
         self._suits = lru_cache(maxsize=1 << 16)(self._suitability)
+        self._sense = lru_cache(maxsize=1 << 14)(lambda lemma, gloss: log1p(self.known.times(lemma, gloss)))
 
     def fit_to_context(self, documents: Sequence[Document]) -> Context:
         if self._layout is not None:
-            found = layout.features(documents, self.code, self.key, self.known)
-            return Context(layout={id(word): own for word, own in found})
+            placed, features = self._places.features(documents)
+            return Context(layout=dict(zip(map(id, placed), features, strict=True)))
         if self._context is None:
             return Context()
-        words, numbers = context.features(documents, self.code, self.key)
-        scores = self._context[numbers].sum(1, dtype=np.float32)
-        sizes = np.array([len(word.analyses or ()) for word in words], int)
-        places = zip(words, starts_of(sizes), sizes, strict=True)
-        return Context({id(word): scores[start : start + size] for word, start, size in places})
+        words, numbers = self._clauses.features(documents)
+        scores = iter(self._context.take(numbers).sum(1).tolist())
+        return Context({id(word): list(islice(scores, len(word.analyses or ()))) for word in words})
 
     def decide(self, chunk: Chunk, options: Options) -> Sequence[Decision]:
         decisions = self.plain_decisions(chunk, options)
@@ -83,50 +84,65 @@ class Combined(Decider):
             for word, offer in zip(words, offers, strict=True)
         ]
         lemmas = self._proposer.lemmas(chunk, rows, fixed)
-        tags = self._tags(chunk, rows, options)
-        places: list[tuple[int, int]] = []
-        features, sizes, cases = [], [], []
-        keys: list[str | None] = []
+        tags = self._tags(chunk, rows, offers, options)
+        lemma_places: list[int] = []
+        tag_places: list[int] = []
+        counts: dict[int, int] = {}  # by pair, for those that training saw with the form
+        listed: dict[int, tuple[str, float, float]] = {}  # by pair: an analysis, its sense's count, its fit
+        starts, cases = [], []
         for row, offer, own_lemmas, own_tags in zip(
             rows, offers, _by_word(lemmas), _by_word(tags), strict=True
         ):
-            form, before = self.known.form(chunk.keys[row]), len(places)
+            form, start = self.known.form(chunk.keys[row]), len(lemma_places)
+            starts.append(start)
+            cases.append(LISTED if offer else SEEN if form.total else UNSEEN)
+            if not offer:
+                lemma_places += [place for place in own_lemmas.values() for _ in own_tags]
+                tag_places += [*own_tags.values()] * len(own_lemmas)
+                first = start - lemma_places[start] * len(own_tags) - tag_places[start]
+                for (lemma, tag), count in form.pairs.items():
+                    if lemma in own_lemmas and tag in own_tags:
+                        counts[first + own_lemmas[lemma] * len(own_tags) + own_tags[tag]] = count
+                continue
             fits = chunk.context.fits.get(id(chunk.words[row]))
             for place, analysis in zip(chunk.offered[row], offer, strict=True):
-                senses = self.known.dictionary.senses.get(analysis.lemma, ())
-                sense = log1p(sum(count for _, gloss, count in senses if gloss == analysis.gloss))
+                lemma = analysis.lemma
                 for tag in (
                     [analysis.tag] if self._is_whole_tag(analysis.tag) else _having(own_tags, analysis.tag)
                 ):
-                    places.append((own_lemmas[analysis.lemma], own_tags[tag]))
-                    count = log1p(form.pairs.get((analysis.lemma, tag), 0))
-                    features.append(
-                        (count, *self._suits(analysis.lemma, tag), sense, 0 if fits is None else fits[place])
+                    counts[len(tag_places)] = form.pairs.get((lemma, tag), 0)
+                    listed[len(tag_places)] = (
+                        analysis.key,
+                        self._sense(lemma, analysis.gloss),
+                        fits[place] if fits else 0.0,
                     )
-                    keys.append(analysis.key)
-            for pair in () if offer else product(own_lemmas, own_tags):
-                places.append((own_lemmas[pair[0]], own_tags[pair[1]]))
-                features.append((log1p(form.pairs.get(pair, 0)), *self._suits(*pair), 0, 0))
-                keys.append(None)
-            sizes.append(len(places) - before)
-            cases.append(LISTED if offer else SEEN if form.total else UNSEEN)
-        lemma, tag_places = np.array(places).T
-        return Choices(
-            lemmas,
-            tags,
-            lemma,
-            tag_places,
-            np.array(features, np.float32),
-            keys,
-            np.array(sizes),
-            np.array(cases),
-        )
+                    lemma_places.append(own_lemmas[lemma])
+                    tag_places.append(own_tags[tag])
+        pairs = np.array([lemma_places, tag_places])
+        features = np.zeros((len(tag_places), len(choices.PAIR_WEIGHTS)), np.float32)
+        features[list(counts), 0] = np.log1p(list(counts.values()))
+        features[:, 1:3] = self._suitabilities(lemmas.values, tags.values, pairs)
+        keys: list[str | None] = [None] * len(tag_places)
+        if listed:
+            features[list(listed), 3:] = [own[1:] for own in listed.values()]
+            for pair, own in listed.items():
+                keys[pair] = own[0]
+        sizes = np.diff(starts, append=len(tag_places))
+        return Choices(lemmas, tags, pairs[0], pairs[1], features, keys, sizes, np.array(cases))
+
+    def _suitabilities(self, lemmas: list[str], tags: list[str], pairs: Array) -> Array:
+        """Worked out once for each distinct lemma and part of speech."""
+        (heads, of_lemma), (kinds, of_tag) = _numbered(lemmas), _numbered(map(self.known.kind, tags))
+        distinct, which = np.unique(of_lemma[pairs[0]] * len(kinds) + of_tag[pairs[1]], return_inverse=True)
+        found = [self._suits(heads[n // len(kinds)], kinds[n % len(kinds)]) for n in distinct.tolist()]
+        suitabilities: Array = np.array(found, np.float32)[which]
+        return suitabilities
 
     def _is_whole_tag(self, tag: str) -> bool:
         """A lexicon may leave the tag out, or give only one field of it."""
         return bool(tag) and len(self.fields) == 1
 
-    def _tags(self, chunk: Chunk, rows: list[int], options: Options) -> Values:
+    def _tags(self, chunk: Chunk, rows: list[int], offers: list[list[Analysis]], options: Options) -> Values:
         scores, known_tags = chunk.tags[rows], self.runner.vocabulary.tags
         slots, composed = self.slots.run(chunk.states[rows]) if self.slots else (None, [])
         likely: list[list[str]] = [[] for _ in rows]
@@ -137,7 +153,7 @@ class Combined(Decider):
         values: list[str] = []
         owners, counts = [], []
         for n, row in enumerate(rows):
-            word, form, offer = chunk.words[row], self.known.form(chunk.keys[row]), chunk.analyses(row)
+            word, form, offer = chunk.words[row], self.known.form(chunk.keys[row]), offers[n]
             own = [analysis.tag for analysis in offer if self._is_whole_tag(analysis.tag)]
             if len(own) < max(len(offer), 1):
                 guessed = [*likely[n][:_MOST_TAGS], *filter(None, list(form.tags)[:_MOST_TAGS])]
@@ -161,11 +177,14 @@ class Combined(Decider):
         left = np.log((1 - np.bincount(words, np.exp(whole) * (numbers >= 0))).clip(exp(UNLEARNT)))[words]
         by_slot = whole
         if self.slots and slots is not None:
-            by_slot = slots[words[:, None], np.array(list(map(self.slots.columns, values)))].sum(1)
+            distinct_tags, which = _numbered(values)
+            by_slot = slots[
+                words[:, None], np.array(list(map(self.slots.columns, distinct_tags)))[which]
+            ].sum(1)
         placed = np.zeros(len(values))
         if self._layout is not None:
-            features = np.array([chunk.context.layout[id(chunk.words[row])] for row in rows], np.uint64)
-            placed = self._layout[layout.weight_numbers(features[words], values)].sum(1, dtype=float)
+            features = np.stack([chunk.context.layout[id(chunk.words[row])] for row in rows])
+            placed = self._layout.take(layout.weight_numbers(features[words], values)).sum(1, dtype=float)
             placed -= np.log(np.bincount(words, np.exp(placed) * ~is_other))[words]
         columns = [
             is_other,
@@ -196,11 +215,10 @@ class Combined(Decider):
         ranked = map(self.runner.vocabulary.tags.__getitem__, np.argsort(-scores))
         return next(([tag] for tag in ranked if agrees(tag)), [])
 
-    def _suitability(self, lemma: str, tag: str) -> tuple[float, float]:
-        """How the tag's part of speech suits a known lemma, and how it suits a new one's first letter."""
-        if OTHER in (lemma, tag):
+    def _suitability(self, lemma: str, kind: str) -> tuple[float, float]:
+        """How a part of speech suits a known lemma, and how it suits a new one's first letter."""
+        if OTHER in (lemma, kind):
             return 0.0, 0.0
-        kind = self.known.kind(tag)
         if kinds := self.known.kinds(lemma):
             return log((kinds.get(kind, 0) + 0.05) / (sum(kinds.values()) + 0.05)), 0.0
         share = self.known.dictionary.capitals.get(kind, 0.5)
@@ -218,6 +236,13 @@ def _has_given(word: Word, options: Options) -> bool:
 def _having(tags: Sequence[str] | Mapping[str, int], field: str) -> list[str]:
     """Those of the tags that have this value in some field; if none has, all."""
     return [tag for tag in tags if field in tag.split(FIELD_SEPARATOR)] or list(tags)
+
+
+def _numbered(values: Iterable[str]) -> tuple[list[str], Array]:
+    """The distinct values, and each value's place among them."""
+    numbers: dict[str, int] = {}
+    places = np.array([numbers.setdefault(value, len(numbers)) for value in values])
+    return list(numbers), places
 
 
 def _by_word(found: Values) -> list[dict[str, int]]:

@@ -6,12 +6,13 @@ analyser's order, the determinative that a lemma expects, and what else the clau
 
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import astuple
 
 from kalamos.document import Analysis, Document, Word
 from kalamos.tasks.arrays import Array, mix
@@ -61,6 +62,7 @@ class _Offer(NamedTuple):
     opens_clause: bool
 
 
+@lru_cache(maxsize=1 << 16)
 def hashed(text: str) -> int:
     return zlib.crc32(text.encode())
 
@@ -156,19 +158,25 @@ _UNKNOWN = _offer("", [Analysis("", "", "?")])._replace(
 _EDGE = _UNKNOWN._replace(roles=frozenset(), likely=_UNKNOWN.likely._replace(role=""))
 
 
-def _clauses(
-    documents: Sequence[Document], code: str, key: Callable[[str], str]
-) -> Iterator[list[tuple[Word, _Offer]]]:
-    """Few files mark clauses, so a connective or a sentence particle opens one too."""
-    offers: dict[tuple[object, ...], _Offer] = {}
-    for document in documents:
+class Clauses:
+    def __init__(self, code: str, key: Callable[[str], str]) -> None:
+        self._code = code
+        self._offer = lru_cache(maxsize=1 << 15)(
+            lambda form, analyses: _offer(key(form), [Analysis(*fields) for fields in analyses])
+        )
+
+    def features(self, documents: Sequence[Document]) -> tuple[list[Word], Array]:
+        """The words that have several candidates, and a row of weight numbers for each candidate."""
+        return _features(clause for document in documents for clause in self._clauses(document))
+
+    def _clauses(self, document: Document) -> Iterator[list[tuple[Word, _Offer]]]:
+        """Few files mark clauses, so a connective or a sentence particle opens one too."""
         clause: list[tuple[Word, _Offer]] = []
         for sentence in document.sentences:
-            for word in (word for word in sentence.words if is_in(code, word, document)):
-                offer = _UNKNOWN
-                if word.analyses:
-                    name = (word.form, *map(id, word.analyses))
-                    offer = offers.get(name) or offers.setdefault(name, _offer(key(word.form), word.analyses))
+            for word in (word for word in sentence.words if is_in(self._code, word, document)):
+                offer = (
+                    self._offer(word.form, tuple(map(astuple, word.analyses))) if word.analyses else _UNKNOWN
+                )
                 if offer.opens_clause and clause:
                     yield clause
                     clause = []
@@ -180,10 +188,9 @@ def _clauses(
             yield clause
 
 
-def features(documents: Sequence[Document], code: str, key: Callable[[str], str]) -> tuple[list[Word], Array]:
-    """The words that have several candidates, and a row of weight numbers for each candidate."""
+def _features(clauses: Iterable[list[tuple[Word, _Offer]]]) -> tuple[list[Word], Array]:
     words, offers, contexts, facts = [], [], [], []
-    for clause in _clauses(documents, code, key):
+    for clause in clauses:
         run = [_EDGE, *(offer for _, offer in clause), _EDGE]
         verb = next((offer for offer in reversed(run) if offer.likely.role == "V"), _EDGE)
         verb_number = (

@@ -38,8 +38,8 @@ class Decision(NamedTuple):
 class Context(NamedTuple):
     """What the whole text says of each word, by the word's `id`."""
 
-    fits: Mapping[int, Array] = {}  # how well each of its analyses fits the clause
-    layout: Mapping[int, list[int]] = {}  # the features of its place on the tablet
+    fits: Mapping[int, list[float]] = {}  # how well each of its analyses fits the clause
+    layout: Mapping[int, Array] = {}  # the features of its place on the tablet
 
 
 class Chunk(NamedTuple):
@@ -217,46 +217,41 @@ class Decider:
         return bool(word.analyses or not is_illegible(key) or (self.slots and has_legible_sign(key)))
 
     def _write(self, word: Word, key: str, decision: Decision, options: Options) -> None:
-        name, top = self.model.name, options.top
-        is_fresh = options.overwrite or not (word.lemma or word.tag or word.pos or word.gloss)
-
-        def propose(field: str, ranked: Ranked) -> None:
-            if is_fresh or is_open(word, field, options):
-                if ranked and ranked[0][0] not in ("", NO_LEMMA):
-                    others = (
-                        candidates((pair for pair in ranked if pair[0] != NO_LEMMA), top) if top > 1 else ()
-                    )
-                    word.propose(field, ranked[0][0], Guess(name, ranked[0][1], others))
-                elif getattr(word, field) is not None:
-                    word.confirm(field, None)
-
-        lemma, tag = decision.lemma if decision.chosen or not is_illegible(key) else (), decision.tag
-        propose("lemma", lemma)
-        if len(self.fields) == 1:
-            propose(self.fields[0], tag)
-        else:
+        lemma, tag, chosen = decision
+        if not chosen and is_illegible(key):
+            lemma = ()
+        found = {"lemma": lemma, self.fields[0]: tag}
+        if len(self.fields) > 1:
             for place, field in enumerate(self.fields):
-                propose(
-                    field, _summed([(value.split(FIELD_SEPARATOR)[place], p) for value, p in tag if value])
+                found[field] = _summed(
+                    [(value.split(FIELD_SEPARATOR)[place], p) for value, p in tag if value]
                 )
-        if self.language.part_of_speech:
-            propose(
-                "pos", _summed([(self.language.part_of_speech(value) or "", p) for value, p in tag if value])
-            )
+        if part_of_speech := self.language.part_of_speech:
+            found["pos"] = _summed([(part_of_speech(value) or "", p) for value, p in tag if value])
+        is_kept = not options.overwrite and word.is_given("lemma")
+        head, sure = (word.lemma, 1.0) if is_kept else lemma[0] if lemma else (None, 0.0)
+        name, top = self.model.name, options.top
         glosses: Ranked = ()
-        if decision.chosen and word.analyses:
-            chosen, sure = decision.chosen[0]
-            word.propose("chosen", [chosen], Guess(name, sure, candidates(decision.chosen, top)))
+        if chosen and word.analyses:
+            word.propose("chosen", [chosen[0][0]], Guess(name, chosen[0][1], candidates(chosen, top)))
             by_key = {analysis.key: analysis.gloss or "" for analysis in word.analyses}
-            glosses = _summed([(by_key[key], p) for key, p in decision.chosen]) if by_key[chosen] else ()
+            glosses = _summed([(by_key[key], p) for key, p in chosen]) if by_key[chosen[0][0]] else ()
         elif word.guess("chosen"):
             word.confirm("chosen", None)
-        if word.lemma and not glosses:
-            sure = lemma[0][1] if lemma and word.guess("lemma") else 1.0
+        if head and head != NO_LEMMA and not glosses:
             glosses = [
-                (gloss, sure * p) for gloss, p in self.known.gloss(key, word.lemma, tag[0][0] if tag else "")
+                (gloss, sure * p) for gloss, p in self.known.gloss(key, head, tag[0][0] if tag else "")[:top]
             ]
-        propose("gloss", glosses)
+        found["gloss"] = glosses
+        for field, ranked in found.items():
+            is_set = getattr(word, field) is not None
+            if is_set and not is_open(word, field, options):
+                continue
+            if ranked and ranked[0][0] not in ("", NO_LEMMA):
+                others = candidates((pair for pair in ranked if pair[0] != NO_LEMMA), top) if top > 1 else ()
+                word.propose(field, ranked[0][0], Guess(name, ranked[0][1], others))
+            elif is_set:
+                word.confirm(field, None)
 
 
 def _summed(ranked: list[tuple[str, float]]) -> Ranked:

@@ -73,6 +73,9 @@ class Knowledge:
             kinds[kind] = kinds.get(kind, 0) + count
         return kinds
 
+    def times(self, lemma: str, gloss: str | None) -> int:
+        return sum(count for _, own, count in self.dictionary.senses.get(lemma, ()) if own == gloss)
+
     def _gloss(self, key: str, lemma: str, tag: str) -> tuple[tuple[str, float], ...]:
         """The lemma's glosses, each with its share; the form's own count for most."""
         senses, kind = self.dictionary.senses.get(lemma, []), self.kind(tag)

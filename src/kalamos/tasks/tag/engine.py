@@ -10,13 +10,15 @@ from kalamos.document import Analysis, Candidate, Document, Guess, Word
 from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
+from kalamos.tasks.arrays import softmax
 from kalamos.tasks.tag import analyser, paradigms
+from kalamos.tasks.tag.agreement import Agreement
 from kalamos.tasks.tag.features import FIELD_SEPARATOR, tag_kinds
 from kalamos.tasks.tag.greek_lemmas import GreekLemmatiser
 from kalamos.tasks.tag.lemmas import Lemmatiser, Ranked
 from kalamos.tasks.tag.lexicon import NO_TAG
 from kalamos.tasks.tag.pieces import Piece, pieces_of
-from kalamos.tasks.tag.runner import Floats, Output, Runner, softmax
+from kalamos.tasks.tag.runner import Floats, Output, Runner
 from kalamos.tasks.tag.words import find_words
 from kalamos.trees.harmonise import usual_tag
 from kalamos.writing.greek.forms import GAP, plain_lemma
@@ -47,6 +49,8 @@ class Tagger:
         tags = self.runner.vocabulary.tags
         self._values = [tag.split(FIELD_SEPARATOR) for tag in tags]
         self._kinds = np.array(tag_kinds(tags))
+        has_greek_trees = self._is_greek and self.runner.vocabulary.labels and self._fields == ("tag",)
+        self._agreement = Agreement(tags) if has_greek_trees else None
         self._seen_tags = lru_cache(maxsize=1 << 16)(self._tags_seen_with)
         self._fitting = lru_cache(maxsize=1 << 12)(self._tags_that_fit)
 
@@ -89,6 +93,8 @@ class Tagger:
 
     def _tag(self, words: list[Word], keys: list[str], output: Output, options: Options) -> None:
         shares = self._tag_shares(words, keys, output.tags, options)
+        if self._agreement:
+            self._agreement.reconcile(shares, output.parsed[0])
         best = shares.argmax(1)
         tags, sure = best.tolist(), shares[np.arange(len(words)), best].tolist()
         lemmas = self._lemmatiser.rank(keys, tags, output.states)

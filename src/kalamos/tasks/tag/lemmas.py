@@ -44,7 +44,7 @@ class Lemmatiser:
     def doubtful(
         self, keys: Sequence[str], tags: Sequence[int], states: Floats
     ) -> Iterator[tuple[int, list[Floats], list[list[int]]]]:
-        """The rows that the lexicon does not settle; for each part of an edit, its scores and the likeliest."""
+        """The rows that the lexicon leaves open; for each part of an edit, its scores and the likeliest."""
         rows = [row for row, lemmas in enumerate(map(self._settled, keys, tags)) if not lemmas]
         if rows:
             parts = [np.log(softmax(part) + 1e-12) for part in self._network.run(words=states[rows])]

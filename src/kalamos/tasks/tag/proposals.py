@@ -42,8 +42,10 @@ class Proposer:
         similar = {n: self._known.similar(keys[n]) for n in unseen}
         scripts = self._scripts.likeliest([keys[n] for n in free], states[free]) if free else []
         scripted = dict(zip(free, scripts, strict=True))
+        spelt: dict[tuple[int, str], float] = {}
         for reading in readings if free else ():
-            for place, (lemma, _) in zip(reading.rows, reading.write(), strict=True):
+            for place, (lemma, score) in zip(reading.rows, reading.write(), strict=True):
+                spelt[unseen[place], lemma] = max(score, _UNSPELLABLE)
                 if not fixed[n := unseen[place]]:
                     near = [
                         *self._known.with_radicals_of(lemma)[:_MOST_SIMILAR],
@@ -51,12 +53,12 @@ class Proposer:
                     ]
                     offers[n].update(dict.fromkeys(filter(None, [lemma, *near, scripted[n][0]])))
         classified = self._classify(states, offers, fixed)
-        spelt: dict[tuple[int, str], float] = {}
         for reading in readings:
             pairs = [
                 (form, unseen[place], lemma)
                 for form, place in enumerate(reading.rows)
                 for lemma in offers[unseen[place]]
+                if (unseen[place], lemma) not in spelt
             ]
             scores = reading.score([pair[0] for pair in pairs], [pair[2] for pair in pairs]).clip(
                 _UNSPELLABLE

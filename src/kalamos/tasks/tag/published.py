@@ -61,7 +61,7 @@ class MostFrequent(Decider):
         ).tag
         analysis = max(
             (analysis for analysis in offer if analysis.tag == best),
-            key=lambda a: (*self.rank_lemma(key, a.lemma, lemma[0]), self._sense_count(a)),
+            key=lambda a: (*self.rank_lemma(key, a.lemma, lemma[0]), self.known.times(a.lemma, a.gloss)),
         )
         is_own = (analysis.lemma, analysis.tag) == (lemma[0], tag[0])
         return _chosen(analysis, lemma[1] * tag[1] if is_own else 1 / len(offer))
@@ -72,10 +72,6 @@ class MostFrequent(Decider):
             self.known.form(key).lemmas.get(lemma, 0),
             sum(self.known.kinds(lemma).values()),
         )
-
-    def _sense_count(self, analysis: Analysis) -> int:
-        senses = self.known.dictionary.senses.get(analysis.lemma, ())
-        return sum(count for _, gloss, count in senses if gloss == analysis.gloss)
 
     def likeliest_tags(self, chunk: Chunk) -> list[Scored]:
         """By a head for the host and one for each enclitic slot, in a language that has such slots."""

@@ -62,12 +62,3 @@ class Runner:
                 )
                 words = len(batch) * length
                 yield Output(batch, tags[:, 1:].reshape(words, -1), states[:, 1:].reshape(words, -1), parsed)
-
-
-def softmax(scores: Floats, temperature: float = 1.0) -> Floats:
-    """Along the last axis."""
-    shares: Floats = scores - scores.max(-1, keepdims=True)
-    shares /= temperature
-    np.exp(shares, out=shares)
-    shares /= shares.sum(-1, keepdims=True)
-    return shares

@@ -11,6 +11,7 @@ from kalamos.tasks.tag.runner import Floats, Runner
 
 END = PADDING  # stands before a lemma's first letter, and after its last
 LONGEST_LEMMA = 32
+_BATCH = 96  # lemmas scored at once; more would leave the processor's cache
 _SHORT = 10  # most forms fit into this many characters, and are read without the padding of the rest
 
 Numbers = NDArray[np.int32]
@@ -88,9 +89,9 @@ class Reading:
     def score(self, forms: Sequence[int], lemmas: Sequence[str]) -> Floats:
         """The log probability of each lemma for the form in that place."""
         totals = np.zeros(len(lemmas), np.float32)
-        sizes = np.array([len(lemma) // 4 for lemma in lemmas])
-        for size in np.unique(sizes):
-            chosen = np.flatnonzero(sizes == size)
+        sizes = np.array([len(lemma) // 2 for lemma in lemmas])
+        by_size = (np.flatnonzero(sizes == size) for size in np.unique(sizes))
+        for chosen in (rows[at : at + _BATCH] for rows in by_size for at in range(0, len(rows), _BATCH)):
             rows, letters = (
                 np.array(forms)[chosen],
                 self._speller.encode([lemmas[i] for i in chosen.tolist()]),

@@ -1,0 +1,34 @@
+"""What the recipes of the shipped models share."""
+
+import argparse
+from pathlib import Path
+
+from msgspec import structs
+
+import kalamos
+from kalamos.models import Credit, Model, save_model
+from kalamos.models.catalogue import BUNDLED
+
+
+def command_line(name: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=f"Train {name}.")
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("-o", "--output", type=Path, default=BUNDLED / name)
+    parser.add_argument("--device", default="cpu")
+    return parser
+
+
+def card(name: str, description: str, data: list[Credit], **fields: str) -> dict:
+    return {"name": name, "description": description, "licence": "CC BY-SA 4.0", "data": data, **fields}
+
+
+def record_scores(model: Model, scores: dict[str, float], folder: Path | None = None) -> None:
+    files = {name: model.read(name) for name in model.manifest.files}
+    save_model(folder or model.folder, structs.replace(model.manifest, scores=scores), files)
+
+
+def record_test(
+    model: Model, test: Path | list[Path], figures: tuple[str, ...], folder: Path | None = None
+) -> None:
+    [scores] = kalamos.evaluate(model.manifest.task, test, [model.folder], report=print)
+    record_scores(model, {figure: scores[figure] for figure in figures}, folder)
