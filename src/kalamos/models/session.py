@@ -14,6 +14,8 @@ class Session:
         settings.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0").split(",")[0] or 0)
         # Spinning threads would take the time that the Python around the network needs.
         settings.add_session_config_entry("session.force_spinning_stop", "1")
+        # Else an int8 table is unpacked anew in each run, where it could be once.
+        settings.add_session_config_entry("session.disable_quant_qdq", "1")
         settings.enable_mem_pattern = False  # no two batches have the same shape
         settings.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(network, settings, providers=["CPUExecutionProvider"])

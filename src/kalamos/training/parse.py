@@ -1,5 +1,6 @@
 """`kalamos train parse`: the tagger with its parser head, on any AGDT or CoNLL-U treebank."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import msgspec
 
 from kalamos.document import Document, Sentence
 from kalamos.errors import KalamosError
+from kalamos.formats.sources import input_files
 from kalamos.models import Model, open_model, serves
 from kalamos.tasks.parse.treebank import AGDT, UD, has_dangling_head, scheme_of, tree_of
 from kalamos.tasks.tag.features import tag_of
@@ -14,18 +16,21 @@ from kalamos.tasks.tag.pieces import forms_to_analyse, real_words
 from kalamos.tasks.tag.spelling import SPELLINGS
 from kalamos.tasks.tag.vectors import FILE, NO_VECTORS, WordVectors
 from kalamos.training.job import Job
-from kalamos.training.tagger import TaggerTraining, TrainingSettings, inherited_settings
-from kalamos.training.tagger_data import Example
+from kalamos.training.tagger.data import Example
+from kalamos.training.tagger.trainer import TaggerTraining, TrainingSettings, inherited_settings
 from kalamos.trees.coordination import STYLES
 from kalamos.trees.harmonise import harmonise
 from kalamos.trees.reshape import Shape, reshape
 from kalamos.trees.tree import Tree
 
+_UNLABELLED_SHARE = 1.5  # words of unlabelled text in an epoch, for each annotated one
+
 
 class ParserSettings(TrainingSettings, kw_only=True):
     harmonise: bool = False  # bring Greek AGDT trees to the shipped model's conventions
-    text: str = ""  # a file of unlabelled text for word vectors: a sentence a line, spaces between tokens
-    vectors: str = ""  # or a model whose word vectors to take
+    text: str = ""  # a file of unlabelled text: a sentence a line, with spaces between tokens
+    vectors: str = ""  # a model whose word vectors to take; else they are learnt from `text`
+    self_training: float = 0  # further epochs, in which the parser also learns from `text`
 
 
 def train(job: Job) -> Model:
@@ -41,6 +46,9 @@ def train(job: Job) -> Model:
         raise KalamosError("--set: coordination is a style from 1 to 6")
     if settings.harmonise and (scheme, language) != (AGDT, "grc"):
         raise KalamosError("--set: harmonise is for Greek AGDT trees")
+    if settings.self_training and not settings.text:
+        raise KalamosError("--set: self_training needs unlabelled text; name a file with text=FILE")
+    text = _read_text(job, settings.text) if settings.text else []
     examples = examples_of(job, documents, settings)
     if not any(label for example in examples for label in example.labels):
         raise KalamosError("the training data has no annotated trees")
@@ -48,8 +56,12 @@ def train(job: Job) -> Model:
         one_root = all(list(example.heads).count(0) <= 1 for example in examples)
         settings = msgspec.structs.replace(settings, single_root=one_root)
     held_out = examples_of(job, dev, settings)
-    training = TaggerTraining(job, settings, examples, held_out, _vectors(settings))
+    training = TaggerTraining(job, settings, examples, held_out, _vectors(settings, text))
     training.fit(examples)
+    if settings.self_training:
+        weight = min(1, _UNLABELLED_SHARE * sum(len(e.forms) for e in examples) / sum(map(len, text)))
+        unlabelled = [Example(forms, weight=weight) for forms in text]
+        training.fit(examples, "self-training", unlabelled, epochs=settings.self_training)
     return training.save(language, scheme=scheme, other_tasks=["tag"])
 
 
@@ -66,22 +78,26 @@ def _scheme_and_language(job: Job, documents: Sequence[Document]) -> tuple[str, 
     return next(iter(schemes), AGDT), language or ""
 
 
-def _vectors(settings: ParserSettings) -> WordVectors:
+def _read_text(job: Job, path: str) -> list[list[str]]:
+    files = input_files([Path(path)], job.options)
+    text = [list(map(sys.intern, line.split())) for file in files for line in file.lines() if line.strip()]
+    if not text:
+        raise KalamosError("the unlabelled text is empty", path)
+    return text
+
+
+def _vectors(settings: ParserSettings, text: Sequence[Sequence[str]]) -> WordVectors:
     if settings.vectors:
         model = open_model(settings.vectors)
         if not serves(model, "tag"):
             raise KalamosError(f"the model '{model.name}' has no word vectors")
         return WordVectors(**model.arrays(FILE))
-    if not settings.text:
+    if not text:
         return NO_VECTORS
     from kalamos.training.vectors import text_vectors
 
     key = SPELLINGS[settings.spelling].key
-    try:
-        with Path(settings.text).open(encoding="utf-8-sig") as lines:
-            return text_vectors([[key(token) for token in line.split()] for line in lines])
-    except (OSError, UnicodeDecodeError) as error:
-        raise KalamosError(f"cannot read this as UTF-8 text: {error}", settings.text) from None
+    return text_vectors([list(map(key, forms)) for forms in text])
 
 
 def sound_trees(job: Job, documents: Iterable[Document]) -> Iterator[tuple[Sentence, Tree]]:

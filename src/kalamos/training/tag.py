@@ -17,10 +17,10 @@ from kalamos.tasks.tag.pieces import real_words
 from kalamos.tasks.tag.spelling import SPELLINGS, SpellingName
 from kalamos.tasks.tag.task import TASK
 from kalamos.training.job import Data, Job
-from kalamos.training.tagger import ENGINE, TaggerTraining, TrainingSettings, inherited_settings
-from kalamos.training.tagger_data import Example
-from kalamos.training.tagger_tables import build_dictionary, met_candidates
-from kalamos.training.tagger_weights import first_weights, fit_context, fit_layout, fit_weights
+from kalamos.training.tagger.data import Example
+from kalamos.training.tagger.tables import build_dictionary, met_candidates
+from kalamos.training.tagger.trainer import ENGINE, TaggerTraining, TrainingSettings, inherited_settings
+from kalamos.training.tagger.weights import first_weights, fit_context, fit_layout, fit_weights
 
 _LARGE = 100_000  # annotated words
 

@@ -52,6 +52,15 @@ def load_weights(network: nn.Module, exported: bytes) -> list[str]:
     return missing
 
 
+@torch.no_grad()
+def inherit(network: nn.Module, base: nn.Module, exported: bytes) -> None:
+    """Take over the weights of an export of `base`. Its tables come first, and new rows keep their start."""
+    if missing := load_weights(base, exported):
+        raise ValueError(f"the base network lacks {missing}")
+    for ours, theirs in zip(network.parameters(), base.parameters(), strict=True):
+        ours[: len(theirs)] = theirs
+
+
 def _groups(network: nn.Module) -> Iterator[tuple[str, tuple[int, ...], list[Tensor]]]:
     """Each ONNX tensor's name and shape, and the views of torch's weights that it holds, in order."""
     for path, module in network.named_modules():

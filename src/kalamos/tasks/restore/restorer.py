@@ -11,12 +11,14 @@ from kalamos.document import Candidate, Document, Gap, Guess, Line, Sign
 from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
+from kalamos.tasks.arrays import softmax
 from kalamos.tasks.restore.ranking import Ranker
+from kalamos.tasks.restore.signs import signs_of
 from kalamos.tasks.transliterate.attestations import load_attestations, tag_candidate
-from kalamos.tasks.transliterate.decisions import write_boundaries
+from kalamos.tasks.transliterate.decisions import Decisions, write_boundaries
+from kalamos.tasks.transliterate.decode import likeliest_joints
 from kalamos.tasks.transliterate.hints import hint_of
-from kalamos.tasks.transliterate.reader import NeuralReader
-from kalamos.tasks.transliterate.stream import Stream, lay_out, width
+from kalamos.tasks.transliterate.stream import LINE_END, UNKNOWN, WORD_END, Stream, lay_out, width
 
 MAX_BREAK = 12
 _LEAST_CANDIDATES = 5
@@ -31,7 +33,6 @@ class Restorer:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._ranker = Ranker(model)
-        self._reader = NeuralReader(model, self._ranker.network)
 
     def annotate(self, documents: Sequence[Document], options: Options) -> None:
         if options.longest_break > MAX_BREAK:
@@ -65,15 +66,15 @@ class Restorer:
         trial = _with_signs(document, lambda gap: [Gap(gap.length or length, gap.after, gap.state)])
         stream = whole_text(trial, self._ranker.network.languages)
         top = max(options.top, _LEAST_CANDIDATES)
-        tags, attested = self._ranker.network.inventory.tags, load_attestations(self._model)
+        tags, attested = self._ranker.tags, load_attestations(self._model)
         proposed = {}
         for shortlists in self._ranker.shortlists(stream, hint_of(document, options)):
             probabilities = self._ranker.probabilities(shortlists)
             order = np.argsort(-probabilities, 1)[:, :top]
-            numbers = np.take_along_axis(shortlists.tags, order, 1).tolist()
+            numbers = np.take_along_axis(shortlists.readings, order, 1).tolist()
             figures = np.take_along_axis(probabilities, order, 1).astype(float).round(4).tolist()
             for unit, row, shares in zip(shortlists.units.tolist(), numbers, figures, strict=True):
-                readings = [tags[number - 1] for number in row]
+                readings = [tags[number] for number in row]
                 candidates = tuple(
                     tag_candidate(tag, share, attested) for tag, share in zip(readings, shares, strict=True)
                 )
@@ -100,12 +101,25 @@ class Restorer:
                     sign.proposal[-1].after = sign.after
         filled = _with_signs(document, lambda gap: gap.proposal or [gap])
         stream = whole_text(filled, self._ranker.network.languages)
-        write_boundaries(
-            stream, self._reader.decide(stream, [filled], options.replace(top=1)), self._model.name
-        )
+        write_boundaries(stream, self._separators(stream, hint_of(document, options)), self._model.name)
         for gap in _gaps(document):
             if gap.proposal and (guess := gap.proposal[-1].guess("after")):
                 gap.propose("after", gap.proposal[-1].after, guess)
+
+    def _separators(self, stream: Stream, hint: tuple[int, int]) -> Decisions:
+        network = self._ranker.network
+        signs = signs_of(stream, network.inventory)
+        last_units = np.append(signs.units[1:], len(stream.codes)) - 1
+        separators, probabilities = stream.separators.astype(int), np.ones(len(stream.codes))
+        is_determinative = np.array([bool(tag and tag.role == "determinative") for tag in stream.tags])
+        for window in network.windows(
+            signs, hint, (signs.separators == UNKNOWN) & (signs.glyphs != LINE_END)
+        ):
+            units, shares = last_units[window.places[window.wanted]], softmax(window.ends)
+            joints = likeliest_joints(shares[:, 1:], is_determinative[units] | is_determinative[units + 1])
+            separators[units] = np.where(shares[:, 0] > 0.5, WORD_END, joints)
+            probabilities[units] = np.maximum(shares[:, 0], 1 - shares[:, 0])
+        return Decisions([], [], separators.tolist(), probabilities.round(4).tolist())
 
 
 def _gaps(document: Document) -> Iterator[Gap]:

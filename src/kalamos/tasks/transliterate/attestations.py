@@ -1,17 +1,20 @@
 """How often, and where, the training texts have each reading. An editor's restorations do not count."""
 
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
 from msgspec import Struct
 
 from kalamos.document import Candidate, Document, Role, Sign
-from kalamos.models import Model
+from kalamos.models import Model, pack_arrays
 from kalamos.tasks.transliterate.conventions import harmonise
 from kalamos.tasks.transliterate.hints import period_of
 from kalamos.tasks.transliterate.stream import Tag
 
 FILE = "attestations.json.gz"
+_TEXTS = "attested-texts.npz"
 _CITATIONS = 3
 
 Key = tuple[str, Role, str]
@@ -35,9 +38,23 @@ def load_attestations(model: Model) -> dict[Key, Attested]:
     return {(entry.reading, entry.role, entry.glyphs): entry for entry in entries}
 
 
-def count_attestations(
-    documents: Iterable[Document], readings: Iterable[Key], base: Model | None
-) -> list[Attested]:
+def attestation_files(
+    documents: Sequence[Document], readings: Iterable[Key], base: Model | None
+) -> dict[str, object]:
+    """A text that the base model has counted is not counted again."""
+    counted = set(base.arrays(_TEXTS)["hashes"].tolist()) if base and _TEXTS in base.manifest.files else set()
+    hashes = list(map(_hash, documents))
+    new = [document for document, own in zip(documents, hashes, strict=True) if own not in counted]
+    texts = pack_arrays(hashes=np.array(sorted(counted.union(hashes)), np.uint32))
+    return {FILE: _count(new, readings, base), _TEXTS: texts}
+
+
+def _hash(document: Document) -> int:
+    signs = (sign for line in document.lines for sign in line.signs or () if isinstance(sign, Sign))
+    return zlib.crc32(" ".join([document.id, *(sign.reading or "" for sign in signs)]).encode())
+
+
+def _count(documents: Iterable[Document], readings: Iterable[Key], base: Model | None) -> list[Attested]:
     found = {key: Attested(*key) for key in readings}
     for key, entry in load_attestations(base).items() if base else ():
         found[key] = Attested(*key, dict(entry.periods), list(entry.citations))

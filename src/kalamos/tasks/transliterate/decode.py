@@ -97,10 +97,15 @@ def _best_path(probabilities: Floats, tags: Ints, bounds: list[int], inventory: 
 
 
 def separators_of(decoded: Decoded, scored: Scored, is_determinative: NDArray[np.bool_]) -> Ints:
-    """A word's end, or the likeliest joint. Only a determinative touches its neighbour."""
+    """A word's end, or the likeliest joint."""
     braced = is_determinative[decoded.tags]
-    hyphen, dot, tight = scored.joints.T
-    joints = np.where(dot > hyphen, DOT, HYPHEN)
-    joints[(braced | np.roll(braced, -1)) & (tight > np.maximum(hyphen, dot))] = TIGHT
+    joints = likeliest_joints(scored.joints, braced | np.roll(braced, -1))
     given = scored.row.separators
     return np.where(given != UNKNOWN, given, np.where(decoded.ends, WORD_END, joints))
+
+
+def likeliest_joints(scores: Floats, has_determinative: NDArray[np.bool_]) -> Ints:
+    """From scores for "-", "." and "". Only a determinative touches its neighbour."""
+    hyphen, dot, tight = scores.T
+    is_tight = has_determinative & (tight > np.maximum(hyphen, dot))
+    return np.where(is_tight, TIGHT, np.where(dot > hyphen, DOT, HYPHEN))

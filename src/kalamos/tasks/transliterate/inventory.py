@@ -105,6 +105,14 @@ class Inventory:
         numbers = self._tag_numbers
         return np.array([numbers.get(tag, OTHER) for tag in tags], np.int64)
 
+    def number_glyphs(self, codes: NDArray[np.int32]) -> Ints:
+        return self._glyph_numbers.take(codes, mode="clip").astype(np.int64)
+
+    @property
+    def first_glyphs(self) -> Ints:
+        """For OTHER and each reading, the number of the glyph that it starts with."""
+        return self.number_glyphs(np.array([PAD, *(ord(glyphs[0]) for _, _, glyphs in self.readings)]))
+
     @cached_property
     def traits(self) -> Ints:
         """What readings share: a role, and a syllable's first and last sounds. Rare ones learn by these."""
@@ -118,15 +126,12 @@ class Inventory:
         """The network's input, in the order of its arguments."""
         keys = gram_keys(row.codes)
         return {
-            "glyphs": self._glyph_numbers[np.minimum(row.codes, len(self._glyph_numbers) - 1)].astype(
-                np.int64
-            ),
+            "glyphs": self.number_glyphs(row.codes),
             "grams": _find(self.grams, keys) + 1,
             "given_tags": np.maximum(row.tags, OTHER),
             "given_ends": np.minimum(row.separators, WORD_END + 1).astype(np.int64),
             "windows": row.windows,
             "hints": row.hints,
-            "traits": self.traits,
         }
 
     def candidates(self, row: Row) -> Candidates:

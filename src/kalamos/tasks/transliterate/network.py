@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from kalamos.models import Model
 from kalamos.tasks.arrays import ranges
 from kalamos.tasks.transliterate.inventory import Candidates, Ints, Inventory, Row, Shape, windows_row
-from kalamos.tasks.transliterate.stream import MASK
 
 _WINDOW = 384
 _OVERLAP = 14  # more than the network sees to one side, or than a compound is long
@@ -26,7 +25,6 @@ class Scored(NamedTuple):
     candidates: Candidates
     scores: Floats  # for each candidate: inside a word, and at its end
     joints: Floats  # for each unit: "-", "." and ""
-    fills: Floats  # for each masked unit that counts: every tag
 
 
 class SignModel:
@@ -69,11 +67,10 @@ class SignModel:
 
     def score(self, row: Row, own: Ints, places: Ints) -> Scored:
         candidates = self.inventory.candidates(row)
-        masked = own[row.codes[own] == MASK]
-        scores, joints, fills = self._session.run(
+        scores, joints, _ = self._session.run(
             **self.inventory.encode(row),
             units=candidates.units,
             tags=candidates.tags,
-            masked=masked if len(masked) else own[:1],  # an int8 product cannot be empty
+            masked=own[:1],  # only training guesses masked signs, but an int8 product cannot be empty
         )
-        return Scored(row, own, places, candidates, scores, joints, fills[: len(masked)])
+        return Scored(row, own, places, candidates, scores, joints)

@@ -20,9 +20,9 @@ from kalamos.tasks.transliterate.stream import FIRST_GLYPH, Stream, lay_out
 
 
 class NeuralReader:
-    def __init__(self, model: Model, network: SignModel | None = None) -> None:
+    def __init__(self, model: Model) -> None:
         self._model = model
-        self._network = network or SignModel(model)
+        self._network = SignModel(model)
         inventory = self._network.inventory
         self._tags = np.empty(inventory.size, object)
         self._tags[1:] = np.fromiter(inventory.tags, object)

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
-from kalamos.document import Document
+from kalamos.document import Document, Sign
 from kalamos.errors import KalamosError
+from kalamos.models import Manifest
+from kalamos.tasks.transliterate.attestations import attestation_files
+from kalamos.tasks.transliterate.inventory import Inventory
 from kalamos.training.job import Job
 
 _HOLD_OUT_FROM = 2000  # lines; a smaller corpus needs them all
@@ -21,6 +25,9 @@ def gather(job: Job) -> tuple[list[Document], list[Document]]:
     lines = [line for document in documents for line in document.lines]
     if not any(sign.is_given("after") for line in lines for sign in line.signs or ()):
         raise KalamosError("the data holds no readings or word boundaries that a person gave")
+    signs = (sign for line in lines for sign in line.signs or ())
+    if job.task != "segment" and not any(isinstance(s, Sign) and s.is_given("reading") for s in signs):
+        raise KalamosError("the data holds no readings that a person gave")
     if dev or job.base or len(lines) < _HOLD_OUT_FROM:
         return documents, dev
     parts = [
@@ -29,6 +36,18 @@ def gather(job: Job) -> tuple[list[Document], list[Document]]:
         for start in range(0, len(document.lines), _HELD_LINES)
     ]
     return [part for number, part in enumerate(parts) if number % 20], parts[::20]
+
+
+def describe(
+    job: Job, documents: Sequence[Document], shape: msgspec.Struct, inventory: Inventory, **fields: Any
+) -> tuple[Manifest, dict[str, object]]:
+    """A sign network's manifest, and the files that go beside it."""
+    language, *others = languages_of(job, documents)
+    settings = msgspec.to_builtins(shape)
+    manifest = job.manifest(
+        language, "neural", other_languages=others, scheme="oracc", settings=settings, **fields
+    )
+    return manifest, inventory.files() | attestation_files(documents, inventory.readings, job.base)
 
 
 def languages_of(job: Job, documents: Sequence[Document]) -> list[str]:

@@ -29,7 +29,6 @@ from kalamos.tasks.transliterate.stream import (
     FIRST_GLYPH,
     HYPHEN,
     LINE_END,
-    LOST_SIGN,
     MASK,
     UNKNOWN,
     WORD_END,
@@ -55,10 +54,6 @@ class Mixture(Struct, frozen=True):
     hinted: float = 0.3
     grams_dropped: float = 0.25
 
-    @property
-    def restores(self) -> bool:
-        return self.all_given > 0.5
-
 
 @dataclass
 class Batch:
@@ -71,7 +66,7 @@ class Batch:
     hidden: Ints  # the tags of the masked units
 
 
-def build_inventory(stream: Stream, base: Inventory | None, least_grams: int) -> Inventory:
+def build_inventory(stream: Stream, base: Inventory | None, least_grams: int | None) -> Inventory:
     """Collect glyphs and readings, after any of a base model. Only a value of the sign is a reading of it."""
     glyphs = dict.fromkeys(base.glyphs if base else "")
     glyphs |= dict.fromkeys(chr(code) for code in np.unique(stream.codes) if code >= FIRST_GLYPH)
@@ -84,6 +79,8 @@ def build_inventory(stream: Stream, base: Inventory | None, least_grams: int) ->
             and _is_value(tag.reading, tag.glyphs)
         ):
             readings[tag.reading, tag.role, tag.glyphs] = None
+    if least_grams is None:
+        return Inventory("".join(glyphs), list(readings), np.zeros(0, np.int64))
     keys, counts = np.unique(gram_keys(stream.codes), return_counts=True)
     common = np.argsort(-counts, kind="stable")[: min(_MOST_GRAMS, np.count_nonzero(counts >= least_grams))]
     return Inventory("".join(glyphs), list(readings), base.grams if base else np.sort(keys[common]))
@@ -189,8 +186,6 @@ class Examples:
         masked = at[is_masked]
         hidden = tags[masked] - inventory.parts[tags[masked]]
         row.codes[masked], tags[masked] = MASK, UNTAGGED
-        if mixture.restores:
-            row.codes[row.codes == LOST_SIGN] = MASK  # as they are when a text is restored
 
         tag_rate = np.where(
             is_mixed, random.random(len(windows)) ** 2 * (random.random(len(windows)) < 0.6), is_edition

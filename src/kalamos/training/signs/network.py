@@ -6,32 +6,29 @@ from torch import Tensor, nn
 from kalamos.tasks.transliterate.hints import GENRES, PERIODS
 from kalamos.tasks.transliterate.inventory import TRAITS, Inventory, Shape
 from kalamos.tasks.transliterate.stream import FIRST_GLYPH
-from kalamos.training.layers import GatedConvolution, PooledDropout, paired_dots
+from kalamos.training.layers import GatedConvolution, PooledDropout, paired_dots, small_embedding
 
 _SUMMARY_WIDTH = 64
-
-
-def _embedding(count: int, width: int, spread: float) -> nn.Embedding:
-    table = nn.Embedding(count, width)
-    nn.init.normal_(table.weight, std=spread)
-    return table
 
 
 class SignNetwork(nn.Module):
     """Gated convolutions over a row of windows. Halfway, each window's average tells its units what kind
     of text they are in. Only the tags that a unit can have are scored."""
 
+    tag_traits: Tensor
+
     def __init__(self, inventory: Inventory, shape: Shape, dropout: float = 0.0) -> None:
         super().__init__()
         width = shape.width
-        self.glyphs = _embedding(FIRST_GLYPH + len(inventory.glyphs) + 1, width, 0.3)
-        self.grams = _embedding(len(inventory.grams) + 1, shape.gram_width, 0.02)
-        self.ends = _embedding(3, 16, 0.3)
-        self.periods = _embedding(len(PERIODS) + 1, _SUMMARY_WIDTH, 0.02)
-        self.genres = _embedding(len(GENRES) + 1, _SUMMARY_WIDTH, 0.02)
-        self.tags = _embedding(inventory.size, shape.tag_width, 0.03)
-        self.traits = _embedding(TRAITS, shape.tag_width, 0.03)
-        self.tag_ends = _embedding(inventory.size, 1, 0.01)
+        self.glyphs = small_embedding(FIRST_GLYPH + len(inventory.glyphs) + 1, width, 0.3)
+        self.grams = small_embedding(len(inventory.grams) + 1, shape.gram_width, 0.02)
+        self.ends = small_embedding(3, 16, 0.3)
+        self.periods = small_embedding(len(PERIODS) + 1, _SUMMARY_WIDTH, 0.02)
+        self.genres = small_embedding(len(GENRES) + 1, _SUMMARY_WIDTH, 0.02)
+        self.tags = small_embedding(inventory.size, shape.tag_width, 0.03)
+        self.traits = small_embedding(TRAITS, shape.tag_width, 0.03)
+        self.register_buffer("tag_traits", torch.tensor(inventory.traits), persistent=False)
+        self.tag_ends = small_embedding(inventory.size, 1, 0.01)
         self.entry = nn.Linear(2 * shape.gram_width + shape.tag_width + 16, width, bias=False)
         self.dropout = PooledDropout(dropout)
         self.layers = nn.ModuleList(GatedConvolution(width, reach, self.dropout) for reach in shape.dilations)
@@ -51,10 +48,9 @@ class SignNetwork(nn.Module):
         given_ends: Tensor,
         windows: Tensor,
         hints: Tensor,
-        traits: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """A state for each unit, and a vector for each tag."""
-        table = self.tags.weight + self.traits(traits).sum(1)
+        table = self.tags.weight + self.traits(self.tag_traits).sum(1)
         given = nn.functional.embedding(given_tags, table)
         states = self.entry(torch.cat([self.grams(grams).flatten(1), given, self.ends(given_ends)], 1))
         states = self.dropout(states + self.glyphs(glyphs).to(states.dtype))

@@ -79,9 +79,12 @@ def build_lexicon(
     for key in base.forms:
         by_key[key].update({(lemma, tag): count for lemma, tag, count in base.analyses(key)})
     words = Counter(w for e in examples for w in zip(e.forms, e.lemmas, e.tags, strict=True))
+    taught: defaultdict[str, Counter[tuple[str, int]]] = defaultdict(Counter)
     for (form, lemma, tag), count in words.items():
         if lemma:
-            by_key[spelling.key(form)][lemma, numbers.get(tag or "", NO_TAG)] += count
+            taught[spelling.key(form)][lemma, numbers.get(tag or "", NO_TAG)] += count
+    for key, own in taught.items():
+        by_key[key] = _corrected(by_key[key], own) + own
     kinds = dict(enumerate(tag_kinds(tags))) | {NO_TAG: ""}
     usual_tags: dict[tuple[str, str], int] = {}
     by_lemma: Counter[tuple[str, int]] = Counter()
@@ -103,6 +106,19 @@ def build_lexicon(
 
     twice = [len({lemma for lemma, _ in found}) for found in by_key.values() if found.total() == 2]
     return Lexicon(list(lemmas), flat(by_key), flat(by_letters), (twice.count(2) + 1) / (len(twice) + 10))
+
+
+def _corrected(known: Counter[tuple[str, int]], own: Counter[tuple[str, int]]) -> Counter[tuple[str, int]]:
+    """A form's counts in a base model. A lemma that is new for the form takes over those with its tag.
+
+    Else a few corrections could never outweigh a corpus. A lemma that the user also uses keeps its counts.
+    """
+    old, used = ({lemma for lemma, _ in counts} for counts in (known, own))
+    new = {tag: lemma for (lemma, tag), _ in reversed(own.most_common()) if lemma not in old}
+    corrected: Counter[tuple[str, int]] = Counter()
+    for (lemma, tag), count in known.items():
+        corrected[lemma if lemma in used else new.get(tag, new.get(NO_TAG, lemma)), tag] += count
+    return corrected
 
 
 def instructive_edits(lexicon: Lexicon, letters: Callable[[str], str]) -> dict[tuple[str, str], Edit]:

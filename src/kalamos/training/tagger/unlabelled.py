@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from kalamos.training.layers import summed_cross_entropy
-from kalamos.training.tagger_data import FORM, IGNORED, Batch
-from kalamos.training.tagger_network import LOSS_WEIGHTS, TaggerNetwork
+from kalamos.training.tagger.data import FORM, IGNORED, Batch
+from kalamos.training.tagger.network import LOSS_WEIGHTS, TaggerNetwork
 
 _HIDDEN_EVERY = 8  # words
 _MEMORY = 0.997  # what the teacher keeps of itself at each step

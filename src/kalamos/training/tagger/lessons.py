@@ -12,8 +12,8 @@ from kalamos.tasks.tag.features import FormEncoder, Vocabulary
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.tasks.tag.slots import EMPTY, fill_slots, learn_places
 from kalamos.tasks.tag.transducer import Speller, by_width
-from kalamos.training.tagger_data import IGNORED, Entry, Example, extended
-from kalamos.training.tagger_network import TaggerNetwork
+from kalamos.training.tagger.data import IGNORED, Entry, Example, extended
+from kalamos.training.tagger.network import TaggerNetwork
 
 Scored = dict[str, tuple[Tensor, Tensor]]  # by output: scores and the right answers, a row for each word
 

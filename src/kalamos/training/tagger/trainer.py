@@ -17,6 +17,7 @@ from kalamos.tasks.tag import vectors as vectors_file
 from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.edits import Edit
 from kalamos.tasks.tag.features import UNKNOWN, VOCABULARY_FILE, FormEncoder, TaggerSettings, Vocabulary
+from kalamos.tasks.tag.greek_lemmas import learn_tables
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.tasks.tag.spelling import SPELLINGS
 from kalamos.tasks.tag.vectors import NO_VECTORS, WordVectors
@@ -24,7 +25,7 @@ from kalamos.training import loop
 from kalamos.training.export import export
 from kalamos.training.job import Job
 from kalamos.training.layers import summed_cross_entropy
-from kalamos.training.tagger_data import (
+from kalamos.training.tagger.data import (
     EDITS,
     ENTRY,
     HEAD,
@@ -39,9 +40,9 @@ from kalamos.training.tagger_data import (
     edit_values,
     instructive_edits,
 )
-from kalamos.training.tagger_lessons import Lessons, Scored, add_lemmas_and_slots
-from kalamos.training.tagger_network import LOSS_WEIGHTS, SlotTable, TaggerNetwork, arc_size
-from kalamos.training.tagger_unlabelled import SelfTraining
+from kalamos.training.tagger.lessons import Lessons, Scored, add_lemmas_and_slots
+from kalamos.training.tagger.network import LOSS_WEIGHTS, SlotTable, TaggerNetwork, arc_size
+from kalamos.training.tagger.unlabelled import SelfTraining
 from kalamos.training.weights import load_weights
 
 ENGINE = "neural"
@@ -162,7 +163,8 @@ class TaggerTraining:
             heads = columns[:, :, HEAD]
             scored["head"] = arcs.flatten(0, 1), heads.flatten()
             scored["label"] = network.label(as_dependent, as_head, heads), columns[:, :, LABEL].flatten()
-            scored |= {"rough head": (scores.flatten(0, 1), heads.flatten()) for scores in rough}
+            if rough:
+                scored["rough head"] = rough[0].flatten(0, 1), heads.flatten()
         if edits:
             wanted = columns[:, :, EDITS:].flatten(0, 1)
             taught = (wanted != IGNORED).any(1)
@@ -235,7 +237,11 @@ class TaggerTraining:
             shape["temperatures"] = self._temperatures()
         is_greek = self.settings.spelling == "greek"
         return shape, {
-            **({paradigms.FILE: pack_arrays(**paradigms.learn_paradigms(self.lexicon))} if is_greek else {}),
+            **(
+                {paradigms.FILE: pack_arrays(**learn_tables(self.lexicon, self.vocabulary.tags))}
+                if is_greek
+                else {}
+            ),
             VOCABULARY_FILE: self.vocabulary,
             lexicon_file.FILE: self.lexicon,
             vectors_file.FILE: pack_arrays(**self.vectors._asdict()),

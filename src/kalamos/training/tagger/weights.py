@@ -19,8 +19,8 @@ from kalamos.tasks.tag.dictionary import NO_LEMMA, Knowledge
 from kalamos.tasks.tag.evaluation import accepted, hide, meaning, with_words_only
 from kalamos.tasks.tag.features import tag_of
 from kalamos.tasks.tag.pieces import real_words
-from kalamos.training.hittite_grammar import first_context_weights
 from kalamos.training.job import Job
+from kalamos.training.tagger.hittite_grammar import first_context_weights
 
 _NETWORK = ("no class", "classifier", "transducer", "no whole tag", "whole tag", "slots")
 _TRUSTED = 20_000  # a network that has learnt from this many words gets its full weight beside an analyser
@@ -41,7 +41,7 @@ def first_weights(words: int, base: Model | None) -> Weights:
     }
 
 
-def _fit(first: Array, table: Array, sizes: Array, right: Array, penalty: float) -> Array:
+def fit_log_linear(first: Array, table: Array, sizes: Array, right: Array, penalty: float) -> Array:
     """The weights under which each word's right options are likeliest. `table` has a row for each option."""
     start, starts = first.astype(np.float32), starts_of(sizes)
     weights = torch.from_numpy(start.copy())
@@ -66,7 +66,11 @@ def _fit_hashed(first: Array, numbers: Array, sizes: Sequence[int], right: Seque
     """`numbers` names, for each option, the weights whose sum is its score."""
     rows = np.arange(0, numbers.size + 1, numbers.shape[1])
     table = csr_matrix((np.ones(numbers.size, np.float32), numbers.ravel(), rows), (len(numbers), len(first)))
-    return _fit(first, table, np.array(sizes), np.array(right), _HASHED_PENALTY).round(2).astype(np.float16)
+    return (
+        fit_log_linear(first, table, np.array(sizes), np.array(right), _HASHED_PENALTY)
+        .round(2)
+        .astype(np.float16)
+    )
 
 
 def _inherited(job: Job, file: str) -> Array | None:
@@ -83,9 +87,11 @@ def fit_layout(
 ) -> Array:
     """Each word's tag is set against its form's other tags, the commonest ones, and a few at random."""
     generator = np.random.default_rng(job.seed)
-    found = (pair for pair in layout.features(documents, code, key, known) if pair[0].is_given("tag"))
+    words, features = layout.Layout(code, key, known).features(documents)
     rows, options = [], []
-    for word, own in islice(found, _MOST_CHOICES):
+    for word, own in islice(
+        (pair for pair in zip(words, features, strict=True) if pair[0].is_given("tag")), _MOST_CHOICES
+    ):
         drawn = (tags[int(len(tags) * draw**2)] for draw in generator.random(_RIVALS))
         rivals = [str(word.tag), *known.form(key(word.form)).tags, *tags[:_RIVALS], *drawn]
         options.append(list(dict.fromkeys(filter(None, rivals))))
@@ -109,6 +115,7 @@ def fit_context(
     """A pruned file's words get the candidates that their forms have elsewhere."""
     inherited = _inherited(job, context.FILE)
     first = first_context_weights() if inherited is None else inherited
+    clauses = context.Clauses(code, key)
     rows, sizes, right = [], [], []
     for number in np.random.default_rng(job.seed).permutation(len(documents)):
         hidden = with_words_only(documents[number])
@@ -116,7 +123,7 @@ def fit_context(
         for word, truth in _paired(documents[number], hidden):
             word.analyses = word.analyses or remembered.offer(key(word.form))
             wanted[id(word)] = set(map(meaning, accepted(truth)))
-        words, numbers = context.features([hidden], code, key) if any(wanted.values()) else ([], np.zeros(0))
+        words, numbers = clauses.features([hidden]) if any(wanted.values()) else ([], np.zeros(0))
         start = 0
         for word in words:
             hits = [meaning(analysis) in wanted[id(word)] for analysis in word.analyses or ()]
@@ -157,7 +164,9 @@ def fit_weights(model: Model, dev: Sequence[Document], first: Weights) -> Weight
         return first
     table, case, start = np.concatenate(tables), np.concatenate(cases), weight_matrix(first)
     by_case = np.hstack([table * (case == number)[:, None] for number in range(len(start))])
-    fitted = _fit(start.ravel(), by_case, np.concatenate(sizes), np.concatenate(right), _WEIGHT_PENALTY)
+    fitted = fit_log_linear(
+        start.ravel(), by_case, np.concatenate(sizes), np.concatenate(right), _WEIGHT_PENALTY
+    )
     return dict(
         zip(DEFAULT_WEIGHTS, fitted.reshape(start.shape).T.astype(float).round(3).tolist(), strict=True)
     )

@@ -13,8 +13,8 @@ from torch.nn import functional
 from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.features import PADDING, UNKNOWN, TaggerSettings, Vocabulary, tag_slots
 from kalamos.tasks.tag.spelling import SPELLINGS
-from kalamos.training.tagger_data import FORM, Batch
-from kalamos.training.tagger_heads import LemmaNetwork, LemmaWriter, SlotNetwork, SpellingReader
+from kalamos.training.tagger.data import FORM, Batch
+from kalamos.training.tagger.heads import LemmaNetwork, LemmaWriter, SlotNetwork, SpellingReader
 from kalamos.trees.reshape import label_marks, plain_label
 
 LOSS_WEIGHTS = {"tag": 0.7, "head": 1.0, "rough head": 0.3, "label": 1.0}

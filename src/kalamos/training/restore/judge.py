@@ -34,36 +34,36 @@ class Judge(nn.Module):
     def forward(self, listed: Tensor) -> Tensor:
         """Log probabilities for the shortlisted signs, and last for any other."""
         hidden = self.score[:2](listed)
-        scores = (self.score[2](hidden) + self.direct(listed)).squeeze(2).float() + 2 * listed[..., 0]
+        scores = (self.score[2](hidden) + self.direct(listed)).squeeze(2).float() + 3 * listed[..., 0]
         return torch.cat([scores, self.unlisted(hidden.mean(1)).float()], 1).log_softmax(1)
 
 
 def train_judge(job: Job, ranker: Ranker, dev: Sequence[Document]) -> bytes | None:
     found = list(examples(ranker, dev))
-    if sum(len(answers) for _, _, answers in found) < _LEAST_EXAMPLES:
+    if sum(len(example[-1]) for example in found) < _LEAST_EXAMPLES:
         return None
     return fit_judge(job, *map(np.concatenate, zip(*found, strict=True)))
 
 
-def fit_judge(job: Job, logs: Array, counts: Array, answers: Array) -> bytes:
+def fit_judge(job: Job, logs: Array, counts: Array, likeness: Array, answers: Array) -> bytes:
     judge = Judge()
 
     def batches(random: np.random.Generator) -> list[Array]:
         return np.array_split(random.permutation(len(answers)), len(answers) // _BATCH)
 
     def loss(rows: Array) -> Tensor:
-        listed = torch.as_tensor(features(logs[rows], counts[rows]), device=job.device)
+        listed = torch.as_tensor(features(logs[rows], counts[rows], likeness[rows]), device=job.device)
         return nn.functional.nll_loss(judge(listed), torch.as_tensor(answers[rows], device=job.device))
 
     fit(job, judge, Schedule(5, 5e-3, weight_decay=0.05), batches, loss, phase="judge")
-    sample = {"features": torch.as_tensor(features(logs[:2], counts[:2]))}
+    sample = {"features": torch.as_tensor(features(logs[:2], counts[:2], likeness[:2]))}
     return export(judge, sample, {"features": [0, 1]}, ["logs"], int8=False)
 
 
-def examples(ranker: Ranker, dev: Sequence[Document]) -> Iterator[tuple[Array, Array, Array]]:
+def examples(ranker: Ranker, dev: Sequence[Document]) -> Iterator[tuple[Array, ...]]:
     """Shortlists for hidden signs, each with the true sign's place: past the end if it is not listed."""
     for gold in dev:
-        for seed, kind in enumerate([*MASKS, SINGLE, SINGLE]):
+        for seed, kind in enumerate([*MASKS, *[SINGLE] * 4]):
             hidden = masked(gold, kind, seed)
             truth_of = {
                 id(gap): keys_of(Tag("", "unread", sign.glyph))[GLYPHS]
@@ -74,9 +74,8 @@ def examples(ranker: Ranker, dev: Sequence[Document]) -> Iterator[tuple[Array, A
             for unit, sign in stream.placed_signs():
                 truths[unit] = truth_of.get(id(sign), 0)
             for shortlists in ranker.shortlists(stream, (0, 0), truths > 0):
-                matches = ranker.keys[shortlists.tags, GLYPHS] == truths[shortlists.units, None]
+                matches = ranker.keys[shortlists.readings, GLYPHS] == truths[shortlists.units, None]
                 yield (
-                    shortlists.logs,
-                    shortlists.counts,
+                    *shortlists[2:],
                     np.where(matches.any(1), matches.argmax(1), matches.shape[1]),
                 )

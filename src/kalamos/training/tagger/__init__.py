@@ -1,0 +1,1 @@
+"""The one tagger, which also parses: its data, network and training."""
