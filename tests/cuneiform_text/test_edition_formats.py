@@ -68,7 +68,7 @@ def table(documents):
 
 def test_tei_goes_out_and_comes_back(edition):
     text = formats.render([edition], "tei")
-    assert 'resp="urn:kalamos:model:my%20reader" cert="0.6000">na</g>' in text
+    assert 'resp="urn:kalamos:model:my%20reader" cert="0.6">na</g>' in text
     (again,) = formats.parse(text)
     edition.lines[0].signs[1].guess("reading").candidates = ()
     assert [line.signs for line in again.lines] == [line.signs for line in edition.lines]

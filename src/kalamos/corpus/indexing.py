@@ -1,9 +1,7 @@
 """Puts files into a corpus, and decides which text each one replaces."""
 
-import csv
 import re
 import sqlite3
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,8 +10,8 @@ from kalamos.corpus.index import refresh
 from kalamos.corpus.store import Store, body_of, name_of, numbered, remove_text
 from kalamos.corpus.words import prepared, word_key
 from kalamos.document import Document
-from kalamos.errors import KalamosError
 from kalamos.formats import read_file
+from kalamos.formats.lookups import catalogue_entries
 from kalamos.formats.sources import input_files
 from kalamos.formats.table import reader
 from kalamos.options import Options
@@ -149,22 +147,5 @@ def _wording(document: Document) -> list[str]:
 
 
 def _read_catalogue(path: Path, options: Options) -> dict[str, dict[str, str]]:
-    """A table with a header, whose first column holds the texts' ids."""
-    lines = [
-        line for file in input_files([path], Options(encoding=options.encoding)) for line in file.lines()
-    ]
-    lines = [unicodedata.normalize("NFC", line) for line in lines]
-    delimiter = max("\t;,", key=lines[0].count) if lines else ","
-    try:
-        header, *rows = [row for row in csv.reader(lines, delimiter=delimiter) if any(row)] or [[]]
-    except csv.Error as error:
-        raise KalamosError(f"this is no table: {error}", str(path)) from None
-    if len(header) < 2:
-        raise KalamosError(
-            "a catalogue needs a header: `id`, then fields such as `date` and `place`", str(path)
-        )
-    fields = [name.strip().lower() for name in header[1:]]
-    return {
-        row[0].strip(): {k: v.strip() for k, v in zip(fields, row[1:], strict=False) if k and v.strip()}
-        for row in rows
-    }
+    files = input_files([path], Options(encoding=options.encoding))
+    return {id: fields for file in files for id, fields in catalogue_entries(file).items()}

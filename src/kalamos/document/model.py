@@ -187,8 +187,9 @@ class Document(Record):
 
     def __str__(self) -> str:
         from kalamos import formats
+        from kalamos.options import Options
 
-        return formats.render([self], "text").removesuffix("\n")
+        return formats.render([self], "text", Options(notify=lambda message: None)).removesuffix("\n")
 
     def _repr_html_(self) -> str:
         from kalamos import formats

@@ -6,6 +6,7 @@ from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats import text
 from kalamos.formats.sources import InputFile
+from kalamos.formats.splice import own_text
 from kalamos.options import Options
 from kalamos.writing.greek.beta import from_beta, to_beta
 from kalamos.writing.greek.forms import has_greek
@@ -26,8 +27,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
     for document in documents:
-        source = document.source
-        if source and source.format == "betacode" and source.text:
-            yield source.text
+        if typed := own_text(document, "betacode"):
+            yield typed
         else:
             yield from map(to_beta, text.write([document], options))

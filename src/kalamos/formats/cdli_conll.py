@@ -2,58 +2,71 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from unicodedata import normalize
 
 from kalamos.document import Document, Line, Sentence, Token, Word
 from kalamos.errors import KalamosError
+from kalamos.formats.delimited import Row, unquoted
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 from kalamos.writing import sumerian
 
-_NEW_TEXT = re.compile(r"\s*#\s*new_text\s*=\s*(\S*)")
+_NEW_TEXT = re.compile(r'[\s"\ufeff]*+#\s*new_text\s*=\s*([^\s"]*)')
+_NOT_A_ROW = re.compile(r'[\s"\ufeff]*+(?:#|\Z|ID[\s"]+FORM)')
+_SPACED_ROW = re.compile(r"\s*+\S*\.[0-9]++\s")
+_SPACED_CELL = re.compile(r"(?:\[[^][]*+\]|\S)++")  # a gloss may hold spaces
 _EMPTY = ("", "_", "?")
 _KEPT = {2: "Segments", 4: "Head", 5: "Deprel", 6: "Misc"}
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    document = _started(file, file.stem)
+    name = file.stem
+    rows: list[Row] = []
     faults: list[KalamosError] = []
     is_conll = False
     for number, raw in enumerate(file.lines(), 1):
-        if new := _NEW_TEXT.match(raw):
-            if document.lines:
-                yield document
-            document = _started(file, new[1] or file.stem)
-        elif raw.strip() and not raw.lstrip().startswith("#"):
-            columns = [column.strip() for column in normalize("NFC", raw).split("\t")]
-            if len(columns) > 1 and columns[1]:
-                _add_row(document, columns, number)
-                is_conll = True
-            else:
-                faults.append(KalamosError("a CDLI-CoNLL row has an ID, a tab and a form", file.name, number))
+        if _NOT_A_ROW.match(raw):
+            if new := _NEW_TEXT.match(raw):
+                yield from [_document(file, name, rows)] if rows else ()
+                name, rows = new[1] or file.stem, []
+        elif len(cells := _cells(normalize("NFC", raw))) == 10 and cells[0].isdecimal():
+            raise KalamosError("this is CoNLL-U, not CDLI-CoNLL; say --from conllu", file.name, number)
+        elif len(cells) > 1 and cells[1]:
+            rows.append((number, cells))
+            is_conll = True
+        else:
+            faults.append(KalamosError("a CDLI-CoNLL row has an ID, a tab and a form", file.name, number))
     for fault in faults if is_conll else faults[:1]:
         options.report(fault)
-    if document.lines:
-        yield document
+    if rows:
+        yield _document(file, name, rows)
 
 
-def _started(file: InputFile, name: str) -> Document:
-    return Document(name, "sux", source=file.source("cdli-conll"))
+def _cells(row: str) -> list[str]:
+    """Between tabs, or between the spaces that an editor has made of some or all of them."""
+    cells = [cell.strip() for cell in row.split("\t")]
+    if " " in row and (len(cells) == 1 or " " in cells[0] or " " in cells[1]) and _SPACED_ROW.match(row):
+        return _SPACED_CELL.findall(row)
+    return list(map(unquoted, cells)) if '"' in row else cells
 
 
-def _add_row(document: Document, columns: list[str], number: int) -> None:
-    place, form, segments, tag = [*columns, "", ""][:4]
-    label = place.rpartition(".")[0].replace(".", " ").strip() or None
-    if not document.lines or document.lines[-1].label != label:
-        document.lines.append(Line(form, label, number=number))
-        document.sentences.append(Sentence(id=label))
-    else:
-        document.lines[-1].text += f" {form}"
-    sentence = document.sentences[-1]
-    kept = {name: columns[i] for i, name in _KEPT.items() if i < len(columns) and columns[i] not in _EMPTY}
-    word = Word(form, len(sentence.tokens), extra=kept or None)
+def _document(file: InputFile, name: str, rows: list[Row]) -> Document:
+    document = Document(name, "sux", source=file.source("cdli-conll"))
+    for index, (place, group) in enumerate(groupby(rows, lambda row: row[1][0].rpartition(".")[0])):
+        of_line = list(group)
+        label = place.replace(".", " ").strip() or None
+        words = [_word(cells, token) for token, (_, cells) in enumerate(of_line)]
+        document.lines.append(Line(" ".join([word.form for word in words]), label, number=of_line[0][0]))
+        document.sentences.append(Sentence([Token(word.form, " ", index) for word in words], words, label))
+    return document
+
+
+def _word(cells: list[str], token: int) -> Word:
+    _, form, segments, tag = [*cells, "", ""][:4]
+    kept = {name: cells[i] for i, name in _KEPT.items() if i < len(cells) and cells[i] not in _EMPTY}
+    word = Word(form, token, extra=kept or None)
     if tag not in _EMPTY:
         word.tag, word.pos = tag, sumerian.part_of_speech(tag)
     word.lemma, word.gloss = sumerian.lemma_and_gloss(segments, word.pos)
-    sentence.words.append(word)
-    sentence.tokens.append(Token(form, line=len(document.lines) - 1))
+    return word

@@ -16,17 +16,18 @@ _BRACKETS = {"ex": "()", "del": "⟦⟧", "surplus": "{}", "add": "\\/", "suppli
 # The first of each pair is the editor's reading, the second the scribe's.
 _READINGS = (("reg", "orig"), ("corr", "sic"), ("expan", "abbr"))
 _NOT_TEXT = frozenset(("", "note", "certainty", "desc", "figure", "figDesc", "head", "bibl", "rdg", "am"))
-_BLOCKS = frozenset(("div", "ab", "p", "lg", "l", "seg", "item"))
+_BLOCKS = frozenset(("div", "ab", "p", "lg", "l", "item"))
+# An XML editor indents the parts of these, which are parts of one word.
+_WITHIN_A_WORD = frozenset(("w", "expan", "abbr", "app"))
 _SYMBOLS = {"apostrophe": "’", "middot": "·", "mese-stigme": "·", "high-punctus": "·", "low-punctus": "."}
 _META = {"title": "titleStmt/{*}title", "place": "head/{*}placeName", "date": "head/{*}date"}
 _LETTER = re.compile(r"[^\W\d_][\u0300-\u036f]*")
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    text = file.text()
-    if not text.strip():
+    if not (loaded := xml.load(file, "EpiDoc")):
         return
-    root = xml.parse(text, file.name)
+    _, root = loaded
     editions = [div for div in root.iter("{*}div") if div.get("type") == "edition"]
     if not editions:
         raise KalamosError('this is not an EpiDoc edition: it has no <div type="edition">', file.name)
@@ -42,11 +43,17 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
 
 
 def _add_content(element: xml.Element, edition: Edition, original: bool) -> None:
-    is_unclear = xml.local_name(element) == "unclear"
-    edition.add(_dotted(element.text or "") if is_unclear else element.text or "")
+    name = xml.local_name(element)
+
+    def add(text: str | None) -> None:
+        is_indentation = name in _WITHIN_A_WORD and text and text.isspace() and "\n" in text
+        if text and not is_indentation:
+            edition.add(_dotted(text) if name == "unclear" else text)
+
+    add(element.text)
     for child in element:
         _add_element(child, edition, original)
-        edition.add(_dotted(child.tail or "") if is_unclear else child.tail or "")
+        add(child.tail)
 
 
 def _dotted(text: str) -> str:
@@ -70,7 +77,7 @@ def _add_element(element: xml.Element, edition: Edition, original: bool) -> None
         edition.add(" " if element.get("unit") == "line" else "")
     else:
         opening, closing = _brackets(name, element)
-        is_block = name in _BLOCKS and name != "seg" and not _starts_inside_word(element)
+        is_block = name in _BLOCKS and not _starts_inside_word(element)
         if is_block and name == "l" and element.find(".//{*}lb") is None:
             edition.new_line(element.get("n"), xml.line_number(element))
         edition.add(" " if is_block else opening)
@@ -110,7 +117,9 @@ def _add_choice(choice: xml.Element, edition: Edition, original: bool) -> None:
     pairs = (("add", "del"),) if xml.local_name(choice) == "subst" else _READINGS
     pair = next(((parts[a], parts[b]) for a, b in pairs if a in parts and b in parts), None)
     if pair is None:
-        for child in list(choice)[: None if xml.local_name(choice) == "subst" else 1]:
+        for child in [part for part in choice if xml.local_name(part)][
+            : None if xml.local_name(choice) == "subst" else 1
+        ]:
             _add_element(child, edition, original)
     elif xml.local_name(pair[1]) == "del":
         # What the scribe corrected himself is his last word, and so in both layers.

@@ -28,7 +28,7 @@ def gap_text(extent: str | None, is_lost: bool = True, of_lines: bool = False) -
     """A gap in print. `extent` is `3`, `ca.3`, `2-3`, or None if it is not known."""
     if of_lines:
         return " [- - -] "
-    if extent and extent.isdecimal() and 0 < int(extent) <= _MOST_DOTS:
+    if extent and extent.isdecimal() and len(extent) < 3 and 0 < int(extent) <= _MOST_DOTS:
         dots = "\u00a0\u0323" * int(extent)
         return f"[{dots}]" if is_lost else dots
     if not is_lost:

@@ -13,23 +13,36 @@ from kalamos.options import Options
 
 MAX_NESTING = 50
 
-_EXTENT = r"(?:ca)?\.(?:\d+(?:-\d+)?|\?)"
+_EXTENT = r"(?:\.?ca)?\.(?:\d++(?:-\d++)?|\?)"
+_DIACRITIC = r"\([ ¨´`^῾᾿]{1,4}+\)"
+_RULE = r"-{4,}+ | ~{4,}+ | >-{3,}+ | -\$\$- | \#\#\#"  # a paragraphos, and the like
+_LABEL = r"\d[\w/,]{0,20}"
+# What says how the letters are written, or stands for no letters. Print leaves it out.
+_UNPRINTED = rf"""
+    <D=\.[^\s<]*+ | <= | => | =D> | =S> | <\# | (?:\ ')?=[^#<>\n]{{0,40}}+\#>
+    | /\*(?:(?!/\*).)*?\*/ | \$m\d+\w*(?:\(\?\))? | \*[\w ,?()-]++\* | vac{_EXTENT}(?:lin)?
+    | {_RULE} | \#[a-z]++
+    | ~\|\| | \|\|~tall | \|\|[a-z]++: | \|\| | _(?=\[) | (?<=[]¯])_ | _(?=¯) | \|[\^_] | [\^_]\|
+    | <[|_] | [|_]> | \\\| | \|/ | \(\| | \|\) | (?<=〚)[/X]\s | \?(?=/|\\\\)
+    | \ (?=(?:\w[\u0300-\u036f]*+|\[?\.1\]?){_DIACRITIC}) | {_DIACRITIC}
+"""
 _MARKUP = re.compile(
-    rf"""(?P<line>(?:^|(?<=<=))[ \t]*(?P<label>\d[\w/,]*)\.(?P<inside>-)?(?=\s|$))
-       | (?P<bare_line>^[ \t]*(?:(?P<bare_label>\d+)[ \t]+)?(?=\S))
-       | <S=\.(?P<language>[\w-]+) | <D=\.[^\s<]* | <= | =>| =D> | =S>
-       | (?P<open><:) | (?P<close>:>) | \|(?P<kind>\|?(?:reg|corr|subst|alt|ed)\|?|BL:[^|]*)\|
+    rf"""(?:^|(?<=<=))[ \t]*+(?P<line>(?P<turned>\()?(?P<label>{_LABEL})
+           (?(turned)(?:\.(?P<turned_inside>-))?,\ [a-z]++\)|\.(?P<inside>-)?(?=\s|$)))
+       | (?P<bare_line>^[ \t]*+(?:(?P<bare_label>\d++)[ \t]++)?(?=\S))
+       | <S=\.[\w-]+
+       | (?P<open><:) | (?P<close>:>) | \|(?P<kind>\|?(?:reg|corr|subst|alt|ed)\|?|BL:[^|]*+)\|
+       | (?P<below>//|\\\\) | {_UNPRINTED}
+       | (?P<source>=[^\s=|<>][^|<>=\n]{{0,200}}?(?=\||:>))
        | (?P<foreign>~\|) | \|~(?P<foreign_language>[\w-]+)
-       | <\#(?P<no_symbol>(?==))? | (?:\ ')?=[^#<>\n]*\#>
-       | /\*.*?\*/ | \$m\d+\w*(?:\(\?\))? | \*[\w ,?-]+\* | vac\.(?:\d+(?:-\d+)?|\?)(?:lin)? | -{{4,}}
-       | \[(?P<lost>{_EXTENT})(?:\(\?\))?\] | (?:lost|vestig)?\ ?{_EXTENT}(?P<lines>lin)
+       | \[(?P<lost>{_EXTENT})(?:\(\?\))?\]
+       | (?P<lines>(?:lost|vestig)?\ ?{_EXTENT}lin(?:\(\?\))? | \((?:Lang|Chars|Lines):[^()\n]{{0,80}}+\))
        | (?P<illegible>{_EXTENT}|vestig(?:{_EXTENT}(?:char)?)?)
-       | (?P<diacritic>\ (?=\w[\u0300-\u036f]*\(\s?[¨´`^῾᾿]\)))|\(\s?[¨´`^῾᾿]\) | \(\| | \|\)
-       | (?P<round>[()]) | (?P<angle>[<>])""",
+       | (?P<round>[()]) | (?P<bar>\|) | (?P<angle>[<>])""",
     re.VERBOSE | re.MULTILINE,
 )
 _INNER_BRACKET = re.compile(r"[^()]*\((?!\?\))")
-_STRUCTURE_ONLY = re.compile(r"\s*(?:<[SD]?=|=[SD]?>)")
+_STRUCTURE_ONLY = re.compile(rf"<[SD]?= | =[SD]?> | {_RULE}", re.VERBOSE)
 
 
 @dataclass
@@ -72,6 +85,10 @@ def _parse(text: str, file: str) -> list[_Node | str]:
         elif mark["kind"]:
             unclosed[-1].kind = mark["kind"].strip("|")
             unclosed[-1].readings.append([])
+        elif mark["bar"] and unclosed:  # parts several readings of one kind
+            unclosed[-1].readings.append([])
+        elif mark["bar"] or (mark["source"] and not unclosed):
+            current.append(mark[0])
         elif mark["close"]:
             unclosed.pop()
         else:
@@ -118,7 +135,7 @@ class _Printer:
     def _add_mark(self, mark: re.Match[str]) -> None:
         edition = self.edition
         if mark["line"]:
-            edition.new_line(mark["label"], None, bool(mark["inside"]))
+            edition.new_line(mark["label"], None, bool(mark["inside"] or mark["turned_inside"]))
         elif mark["bare_line"] is not None:
             if not _STRUCTURE_ONLY.match(mark.string, mark.end()):
                 edition.new_line(mark["bare_label"] or None)
@@ -131,6 +148,8 @@ class _Printer:
             edition.add(gap_text(None if extent in ("", "?") else extent, bool(mark["lost"])))
         elif mark["lines"]:
             edition.add(gap_text(None, of_lines=True))
+        elif mark["below"]:
+            edition.add("\\" if mark[0] == "//" else "/")
         elif mark["angle"]:
             edition.add("⟨" if mark[0] == "<" else "⟩")
         elif mark["round"]:

@@ -18,11 +18,10 @@ class _Envelope(msgspec.Struct):
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    text = file.text()
-    if not text.strip():
+    if not file.head().strip():
         return
     try:
-        envelope = msgspec.json.decode(text, type=_Envelope)
+        envelope = msgspec.json.decode(file.text(), type=_Envelope)
     except (msgspec.DecodeError, RecursionError) as error:
         raise KalamosError(f"this is not kalamos JSON: {error}") from None
     if envelope.version > VERSION:
@@ -45,6 +44,8 @@ def _check_indexes(document: Document) -> None:
         for word in sentence.words:
             if word.token is not None and not 0 <= word.token < len(sentence.tokens):
                 raise msgspec.ValidationError(f"the word '{word.form}' is in a token that is not there")
+            if word.head is not None and not 0 <= word.head <= len(sentence.words):
+                raise msgspec.ValidationError(f"the head of the word '{word.form}' is not in its sentence")
 
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[str]:

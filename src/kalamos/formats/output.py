@@ -10,7 +10,8 @@ from typing import IO
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats.table import writer
+from kalamos.formats.splice import own_text
+from kalamos.formats.table import FORMATS, writer
 from kalamos.options import Options
 
 
@@ -38,10 +39,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def _is_written_back(document: Document, format: str) -> bool:
-    source = document.source
     # Plain cuneiform text is written anew, line by line.
     is_rewritten = format == "text" and any(line.signs for line in document.lines)
-    return bool(source and source.format == format and source.text and not is_rewritten)
+    return bool(own_text(document, format)) and not is_rewritten
 
 
 def encode(documents: Iterable[Document], format: str, options: Options) -> Iterator[bytes]:
@@ -55,9 +55,10 @@ def encode(documents: Iterable[Document], format: str, options: Options) -> Iter
         encoding = source.encoding
         if source.bom:
             yield "\ufeff".encode(encoding)
+    errors = "xmlcharrefreplace" if ".xml" in FORMATS[format].suffixes else "strict"
     for piece in write(chain(first, documents), options):
         try:
-            yield piece if isinstance(piece, bytes) else piece.encode(encoding)
+            yield piece if isinstance(piece, bytes) else piece.encode(encoding, errors)
         except UnicodeEncodeError as error:
             cause = (
                 f"the result holds '{piece[error.start]}', which {encoding} lacks; save the input as UTF-8"

@@ -4,38 +4,35 @@ A word pair is a token with its `normal`. A sentence pair is a line with the mod
 A file with one column is plain text, which `parallel` can lay beside another.
 """
 
-import csv
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import combinations
 
 from kalamos.document import Document, Guess, Line, Sentence, Token
 from kalamos.errors import KalamosError
+from kalamos.formats.delimited import QUOTED, TITLE_ROWS, split_rows
 from kalamos.formats.sources import InputFile
-from kalamos.formats.text import document_of, modern_lines, modern_words
+from kalamos.formats.text import document_of
 from kalamos.options import Options
+from kalamos.writing.prose import modern_lines, modern_words
 
 NORMAL = "normal"
 """The key in `Line.extra` of the line's modern version."""
 
 _SAMPLE = 300
-_TITLE_ROWS = 8
-_CELL_LINES = 50
 _STRAY = 1000  # rows for each malformed one that is only noted
-_OLD_NAME = re.compile(
+OLD_NAME = re.compile(
     r"(old|orig(inal)?|hist(oric(al)?|orisch)?|source|src|raw|dipl(omatic)?|form|word|token|text|input|variant"
     r"|oud|alt|ancien)([\W\d_].*)?"
 )
-_NEW_NAME = re.compile(
+NEW_NAME = re.compile(
     r"(new|mod(erne?|erni[sz]ed)?|norm(al|ali[sz](ed|ation))?|reg(ular|ulari[sz]ed)?|target|tgt|trg|gold|standard"
     r"|output|nieuw|neu|nouveau)([\W\d_].*)?"
 )
-_QUOTED = re.compile(r'"([^"]|"")+"')
 
-Row = tuple[int, list[str]]
+_IN_QUOTES = re.compile(r'(?<![^;,]) ?"(?:[^"]|"")*+"(?![^;,])')
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
@@ -45,12 +42,13 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         if raw:
             yield document_of(file, raw)
         return
-    rows = list(_rows(("" if line.startswith("sep=") else line for line in raw), delimiter))
+    lines = ("" if line.startswith("sep=") else line for line in raw)
+    rows = list(split_rows(lines, delimiter, bare_quotes=delimiter == "\t"))
     filled = [row for row in rows if any(row[1])]
     if not filled:
         return
     # A spreadsheet may have a title above its header.
-    top = next((place for place, row in enumerate(filled[:_TITLE_ROWS]) if _header([row[1]])), 0)
+    top = next((place for place, row in enumerate(filled[:TITLE_ROWS]) if _header([row[1]])), 0)
     names = _header([cells for _, cells in filled[top : top + 3]])
     if names:
         rows, filled = [row for row in rows if row[0] > filled[top][0]], filled[top + 1 :]
@@ -73,7 +71,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         elif not of_words:
             document.lines.append(Line(cells[old], number=number, extra={NORMAL: cells[new]}))
         elif cells[old]:
-            tokens.append(Token(_spaced(cells[old]), normal=_spaced(cells[new]) or None))
+            tokens.append(Token(spaced(cells[old]), normal=spaced(cells[new]) or None))
             if "model" in names and (model := dict(zip(names, cells, strict=False)).get("model")):
                 tokens[-1].propose("normal", tokens[-1].normal, Guess(model, 0.0))
     document.sentences += [Sentence(tokens)] if tokens else []
@@ -86,7 +84,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     yield document
 
 
-def _spaced(word: str) -> str:
+def spaced(word: str) -> str:
     """Corpora write the space in a split or joined word as `_`."""
     return word.replace("_", " ").strip() or word
 
@@ -98,7 +96,7 @@ def _delimiter(raw: Sequence[str], file: InputFile) -> str | None:
         return "\t"
     fits = {}
     for delimiter in ";,":
-        rows = [cells for line in sample for _, cells in _rows([line], delimiter, strip=False)]
+        rows = [_IN_QUOTES.sub("_", line).split(delimiter) for line in sample]
         usual, agreeing = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
         like_prose = sum(any(cell[:1] == " " and " " in cell.strip() for cell in cells) for cells in rows)
         like_prose += sum(len(cells) == 2 and " " in cells[0] and cells[1][:1] in " " for cells in rows)
@@ -108,35 +106,15 @@ def _delimiter(raw: Sequence[str], file: InputFile) -> str | None:
     return best if best and fits[best] >= 0.6 else None
 
 
-def _rows(raw: Iterable[str], delimiter: str, strip: bool = True) -> Iterator[Row]:
-    """A quoted cell may span a few lines. A quotation mark that opens no such cell is a character."""
-    lines = [line.rstrip("\r\n") for line in raw]
-    done = 0
-    for number, line in enumerate(lines, 1):
-        if number <= done:
-            continue
-        cells = line.split(delimiter)
-        # Between tabs, a corpus has bare quotation marks; a spreadsheet doubles them, or quotes every cell.
-        if '"' in line and delimiter == "\t":
-            every = all(map(_QUOTED.fullmatch, cells))
-            cells = [
-                cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) and (every or '""' in cell) else cell
-                for cell in cells
-            ]
-        elif '"' in line:
-            with suppress(csv.Error):
-                ahead = [f"{part}\n" for part in lines[number - 1 : number - 1 + _CELL_LINES]]
-                reader = csv.reader(ahead[:1] if '"' in cells else ahead, delimiter=delimiter, strict=True)
-                cells = [cell.replace("\n", " ") for cell in next(reader)]
-                done = number - 1 + reader.line_num
-        yield number, [cell.strip() for cell in cells] if strip else cells
+def names_both_spellings(row: Sequence[str]) -> bool:
+    has_both = all(any(map(name.fullmatch, row)) for name in (OLD_NAME, NEW_NAME))
+    return has_both and all(len(cell.split()) <= 3 for cell in row)
 
 
 def _header(rows: Sequence[list[str]]) -> list[str]:
     """The first row in lower case, if it names the columns."""
     first = [cell.lower() for cell in rows[0]]
-    olds, news = ([cell for cell in first if name.fullmatch(cell)] for name in (_OLD_NAME, _NEW_NAME))
-    named = bool(olds and news) and all(len(cell.split()) <= 3 for cell in first)
+    named = names_both_spellings(first)
     rest = rows[1:]
     over_sentences = (
         len(rest) > 1 and all(" " not in cell for cell in first) and len(set(first)) == len(first)
@@ -153,7 +131,7 @@ def _columns(
     """Those that the header names as old and modern; else the first two that resemble each other."""
     from rapidfuzz.distance import Indel
 
-    found = [[i for i, cell in enumerate(names) if name.fullmatch(cell)] for name in (_OLD_NAME, _NEW_NAME)]
+    found = [[i for i, cell in enumerate(names) if name.fullmatch(cell)] for name in (OLD_NAME, NEW_NAME)]
     width = Counter(map(len, sample)).most_common(1)[0][0] if sample else 2
     if all(found) and (width == 2 or len(found[0]) == 1):
         return found[0][0], found[1][0]
@@ -173,22 +151,6 @@ def _columns(
     raise KalamosError(
         "no two columns look like old and modern text; head them `old` and `modern`", file.name
     )
-
-
-def word_list(file: InputFile) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, its word or phrase, and what stands beside that, or "". `#` opens a comment."""
-    raw = ["" if line.startswith("#") else line for line in file.lines()]
-    # A long list of single words has a stray comma or two.
-    counts = {mark: sum(mark in line for line in raw) for mark in "\t;,"}
-    delimiter = next(
-        (mark for mark, count in counts.items() if count * (20 if mark != "\t" else len(raw)) >= len(raw)),
-        "\t",
-    )
-    rows = [(number, [*cells, ""]) for number, cells in _rows(raw, delimiter) if any(cells)]
-    for number, cells in rows[bool(rows and _header([rows[0][1][:-1]])) :]:
-        if not cells[0]:
-            raise KalamosError("this entry has no word in its first column", file.name, number)
-        yield number, _spaced(cells[0]), _spaced(cells[1])
 
 
 def parallel(old: Document, new: Document) -> Document:
@@ -217,6 +179,9 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
             for line, modern in zip(document.lines, rendered, strict=True):
                 yield _row(line.text, modern if document.sentences else (line.extra or {}).get(NORMAL, ""))
             continue
+        if not document.sentences and any(line.signs or line.text.strip() for line in document.lines):
+            cause = "pairs holds old and modern spellings, and this text has none; tsv holds any table"
+            options.report(KalamosError(cause, document.origin))
         for sentence in document.sentences:
             for word in modern_words(sentence.tokens):
                 yield _row(" ".join(token.text for token in word), word[0].normal or "")
@@ -226,6 +191,6 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 def _row(*cells: str) -> str:
     tidy = (" ".join(cell.split()) for cell in cells)
     return (
-        "\t".join('"' + cell.replace('"', '""') + '"' if _QUOTED.fullmatch(cell) else cell for cell in tidy)
+        "\t".join('"' + cell.replace('"', '""') + '"' if QUOTED.fullmatch(cell) else cell for cell in tidy)
         + "\n"
     )

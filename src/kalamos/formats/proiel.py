@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from kalamos.document import Document, Sentence, Token, Word
-from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.agdt.names import key_of
 from kalamos.formats.sources import InputFile
@@ -22,13 +21,9 @@ _PUNCTUATION_TAG = "u" + EMPTY_TAG[1:]
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    text = file.text()
-    if not text.strip():
+    if not (loaded := xml.load(file, "PROIEL XML", "proiel")):
         return
-    root = xml.parse(text, file.name)
-    if root.tag != "proiel":
-        cause = f"this is not PROIEL XML: its root is <{xml.local_name(root)}>"
-        raise KalamosError(cause, file.name, xml.line_number(root))
+    _, root = loaded
     for source in root.iter("source"):
         meta = {key: value for key in ("title", "author") if (value := source.findtext(key))}
         language = xml.language_code(source.get("language", "")) or None

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from kalamos.document import Document, Gap, Line, Role, Sign
 from kalamos.errors import KalamosError
+from kalamos.formats.delimited import unquoted
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 from kalamos.writing.cuneiform.signlist import role_of, written_glyphs
@@ -37,10 +38,10 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
 def _blocks(file: InputFile) -> Iterator[list[tuple[int, list[str]]]]:
     rows: list[tuple[int, list[str]]] = []
     for number, text in enumerate(file.lines(), 1):
-        if number == 1 and text.lower().split() == ["glyph", "tag"]:
+        if not rows and text.lower().replace('"', "").split() == ["glyph", "tag"]:
             continue
         if cells := text.split():
-            rows.append((number, cells))
+            rows.append((number, list(map(unquoted, cells)) if '"' in text else cells))
         elif rows:
             yield rows
             rows = []
@@ -82,21 +83,14 @@ def _parse(glyph: str, tag: str) -> tuple[str, str | None, Role | None, int | No
 
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
-    unheld = set()
     for document in documents:
         rows = []
         for line in document.lines:
             for sign in line.signs or ():
-                if sign.guesses:
-                    unheld.add("which tags are a model's, so do not train on this output")
-                if sign.state != "preserved":
-                    unheld.add("damage or an editor's brackets")
                 if sign.state != "omitted":
                     rows.append(_rows(sign))
             rows.append("\n")
         yield "".join(rows)
-    for what in sorted(unheld):
-        options.notify(f"sign-tags cannot show {what}")
 
 
 def _rows(sign: Sign | Gap) -> str:

@@ -4,12 +4,17 @@ import re
 from collections.abc import Iterable
 from operator import itemgetter
 
-from kalamos.document import Span
+from kalamos.document import Document, Span
 
 Edit = tuple[Span, str]
 
 RAW_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")  # with its line end
 _LINE_END = re.compile(r"\r\n?|\n")
+
+
+def own_text(document: Document, format: str) -> str:
+    """The text that the document was read from, if that is in this format; otherwise ""."""
+    return document.source.text if document.source and document.source.format == format else ""
 
 
 def splice(text: str, edits: Iterable[Edit]) -> str:

@@ -12,6 +12,7 @@ from typing import NamedTuple, cast
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
+from kalamos.formats import losses as loss
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 
@@ -24,41 +25,53 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...] = ()  # the first is the one to write
     signature: str | None = None  # a pattern that the start of such a file holds
     holds: tuple[str, ...] = ()  # the tasks whose results go back into such a file by default
+    lacks: tuple[loss.Loss, ...] = ()
 
+
+_NO_SIGNS = (loss.OTHER_READINGS, loss.PROPOSALS)
+_NO_WORDS = (loss.NEW_ANALYSES, loss.OTHER_SPELLINGS)
+# kalamos writes none of these, and other programs would misread text under such a name.
+_NOT_WRITTEN = (".csv", ".doc", ".docx", ".ods", ".odt", ".pdf", ".rtf", ".xls", ".zip")
 
 # Signatures are tried in this order. A suffix stands for the first format that has it.
 FORMATS = {
-    "json": Format("native", (".json",), r'\A\s*\{\s*"format"\s*:\s*"kalamos"'),
+    "json": Format("native", (".json",), r'\A\s*\{\s*"(format"\s*:\s*"kalamos|documents|version)"'),
     "oracc": Format("oracc", (".json",), r'\A\s*\{\s*"'),
     "harrington": Format("harrington", (), r"<treebank\s[^>]*format=.jmhgreek"),
-    "agdt": Format("agdt", (".xml",), r"<treebank[\s>]", ("tag", "parse")),
+    "agdt": Format("agdt", (".xml",), r"<treebank[\s>]", ("tag", "parse"), _NO_SIGNS),
     "proiel": Format("proiel", (".xml",), r"<proiel[\s>]"),
-    "tlhdig": Format("tlhdig", (".xml",), r"<AOxml[\s>]", ("tag",)),
+    "tlhdig": Format("tlhdig", (".xml",), r"<AOxml[\s>]", ("tag",), (loss.ALTERNATIVES,)),
     "epidoc": Format(
         "epidoc", (".xml",), r"<div\b(?=[^>]*type=.edition)(?=[^>]*lang=.(grc|la)\b)|<idno type=.(ddb|dclp)"
     ),
     "tei": Format(
-        "tei", (".tei", ".xml"), r"<(\w+:)?(TEI|teiCorpus)[\s>.]", ("transliterate", "restore", "normalize")
+        "tei",
+        (".tei", ".xml"),
+        r"<(\w+:)?(TEI|teiCorpus)[\s>.]",
+        ("transliterate", "restore", "normalize"),
+        (loss.ALTERNATIVES, loss.SYNTAX, loss.PROSE_ANALYSES),
     ),
-    "cdli-conll": Format("cdli_conll", (".conll",), r"^#\s*ID\s+FORM\s+SEGM|^#new_text="),
-    "conllu": Format("conllu", (".conllu",), r"^1(\t[^\t\n]*){9}$", ("tag", "parse")),
+    "cdli-conll": Format("cdli_conll", (".conll",), r'^"?(#? *ID"?[ \t"]+FORM[ \t"]+SEGM|# *new_text *=)'),
+    "conllu": Format("conllu", (".conllu",), r"^1(\t[^\t\n]*){9}\t*$", ("tag", "parse"), _NO_SIGNS),
     "atf": Format(
         "atf",
         (".atf",),
-        r"^(&[A-Z]\d+|#atf:|@(tablet|obverse|reverse|column)\b|Primary publication:)",
+        r"^[ \t]*(&[A-Z]\d+|#atf:|@(tablet|obverse|reverse|column)\b|Primary publication:)",
         ("transliterate", "restore", "tag"),
+        (loss.ALTERNATIVES, loss.SYNTAX),
     ),
     "sign-tags": Format(
         "sign_tags",
         (),
         r"\A\s*(?i:glyph\ttag\s+)?"
         r"([\U00012000-\U0001254f\ue000-\uf8ffxX] *\t *[^\s\U00012000-\U0001254f]+\s*(\n\s*|\Z)){2}",
+        lacks=(loss.READING_MARKS, loss.DAMAGE, loss.NEW_ANALYSES, *_NO_SIGNS),
     ),
-    "leiden": Format("leiden", (), r"\A\s*<(S=\.|D=\.|=\s)|<:[^|]*\|(reg|corr|subst)\|"),
-    "betacode": Format("betacode"),
-    "text": Format("text", (".txt",)),
+    "leiden": Format("leiden", (), r"\A\s*<(S=\.|D=\.|=\s)|<:[^|<]*+\|(reg|corr|subst)\|"),
+    "betacode": Format("betacode", lacks=_NO_WORDS),
+    "text": Format("text", (".txt",), lacks=_NO_WORDS),
     "tsv": Format("tsv", (".tsv",)),
-    "pairs": Format("pairs", (".csv",)),
+    "pairs": Format("pairs", (".tsv",), lacks=(loss.SPELLING_MARKS, *_NO_WORDS)),
     "xlsx": Format("xlsx", (".xlsx",)),
     "html": Format("html", (".html", ".htm")),
 }
@@ -69,7 +82,9 @@ def reader(name: str) -> Reader:
 
 
 def writer(name: str) -> Writer:
-    return cast(Writer, _function(name, "write"))
+    write = cast(Writer, _function(name, "write"))
+    lacks = FORMATS[name].lacks
+    return lambda documents, options: write(loss.telling(documents, name, lacks, options.notify), options)
 
 
 def _function(name: str, verb: str) -> object:
@@ -93,6 +108,8 @@ def output_format(task: str, default: str, document: Document | None, path: Pure
     if kept and not hasattr(import_module(f"kalamos.formats.{FORMATS[kept].module}"), "write"):
         kept = None
     suffix = path.suffix.lower() if path else ""
+    if suffix in _NOT_WRITTEN:
+        raise KalamosError(f"kalamos writes no {suffix}; use .xlsx or .tsv for a table, and .html for print")
     if kept and suffix in FORMATS[kept].suffixes:
         return kept
     if suffix == ".xml" and task not in ("tag", "parse") and not (document and document.meta.get("scheme")):

@@ -1,15 +1,20 @@
 """Plain text. Its reader only cuts lines: the task decides what script they are in."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from kalamos.document import Document, Line, Span, Token
+from kalamos.document import Document, Line
 from kalamos.formats.sources import InputFile
-from kalamos.formats.splice import splice
+from kalamos.formats.splice import Edit, splice
 from kalamos.options import Options
-from kalamos.writing.prose import respell_broken
+from kalamos.writing.prose import is_respelt, modern_spelling, modern_text, respell_broken
 
 # A long file is read as several documents of about this many characters, so that memory stays flat.
 PART = 16_000
+
+# A word processor's line breaks, as pasted text has them.
+_SOFT_BREAK = re.compile(r"(?<=[\v\x85\u2028\u2029])(?=[^\r\n])")
+_LINE_ENDS = "\r\n\v\x85\u2028\u2029"
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
@@ -31,9 +36,10 @@ def document_of(file: InputFile, raw_lines: Sequence[str], first_line: int = 1) 
     lines = []
     offset = 0
     for number, raw in enumerate(raw_lines, first_line):
-        text = raw.rstrip("\r\n")
-        lines.append(Line(text, number=number, span=(offset, offset + len(text))))
-        offset += len(raw)
+        for part in (raw,) if len(raw.splitlines()) < 2 else _SOFT_BREAK.split(raw):
+            text = part.rstrip(_LINE_ENDS)
+            lines.append(Line(text, number=number, span=(offset, offset + len(text))))
+            offset += len(part)
     name = file.stem
     source = file.source("text", "".join(raw_lines), first_line)
     return Document(name if first_line == 1 else f"{name}:{first_line}", lines=lines, source=source)
@@ -65,46 +71,10 @@ def _prose(document: Document) -> str:
         return "".join(
             f"{line.label} {line.text}\n" if line.label else f"{line.text}\n" for line in document.lines
         )
-    return "".join(f"{_joined(sentence.tokens).rstrip()}\n" for sentence in document.sentences)
+    return "".join(f"{modern_text(sentence.tokens).rstrip()}\n" for sentence in document.sentences)
 
 
-def modern_lines(document: Document) -> list[str]:
-    """Each line in its modern spelling. A word that runs on is whole in the line where it starts."""
-    tokens: list[list[Token]] = [[] for _ in document.lines]
-    for sentence in document.sentences:
-        for token in sentence.tokens:
-            if token.line is not None:
-                tokens[token.line].append(token)
-    return [
-        _joined(own).strip() if any(map(is_respelt, own)) else line.text
-        for line, own in zip(document.lines, tokens, strict=True)
-    ]
-
-
-def is_respelt(token: Token) -> bool:
-    return token.normal is not None and token.normal != token.text
-
-
-def modern_words(tokens: Sequence[Token]) -> list[list[Token]]:
-    """Each token, with those that are joined to it."""
-    words: list[list[Token]] = []
-    for token in tokens:
-        if token.normal == "" and words:
-            words[-1].append(token)
-        else:
-            words.append([token])
-    return words
-
-
-def modern_spelling(token: Token) -> str:
-    """What to write for a token. An elided word that is written out needs the space that it lacked."""
-    if token.normal is None:
-        return token.text
-    written_out = not token.after and token.text[-1:] in ("'", "’") and token.normal[-1:].isalpha()
-    return f"{token.normal} " if written_out else token.normal
-
-
-def _respellings(document: Document, source: str) -> Iterator[tuple[Span, str]]:
+def _respellings(document: Document, source: str) -> Iterator[Edit]:
     for sentence in document.sentences:
         for place, token in enumerate(sentence.tokens):
             if token.span and is_respelt(token):
@@ -115,7 +85,3 @@ def _respellings(document: Document, source: str) -> Iterator[tuple[Span, str]]:
                 elif stop - start > len(token.text):
                     normal = respell_broken(source[start:stop], token.text, normal)
                 yield (start, stop), normal
-
-
-def _joined(tokens: Sequence[Token]) -> str:
-    return "".join(modern_spelling(word[0]) + word[-1].after for word in modern_words(tokens))

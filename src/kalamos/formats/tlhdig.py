@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kalamos.document import Analysis, Document, Guess, Line, Sentence, Span, Token, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
+from kalamos.formats.guess_marks import probability_of
 from kalamos.formats.sources import InputFile
 from kalamos.formats.splice import Edit, splice
 from kalamos.options import Options
@@ -30,12 +31,9 @@ _FIELDS = ("lemma", "tag", "pos", "gloss")
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    text = file.text()
-    if not text.strip():
+    if not (loaded := xml.load(file, "TLHdig", "AOxml")):
         return
-    root = xml.parse(text, file.name)
-    if xml.local_name(root) != "AOxml":
-        raise KalamosError("this is not a TLHdig file, whose root element is AOxml")
+    text, root = loaded
     name = " ".join((root.findtext("AOHeader/docID") or "").split())
     document = Document(name or file.stem, "hit", source=file.source("tlhdig", text))
     if groups := _GROUP.findall(file.name):
@@ -161,7 +159,7 @@ def _guess(mark: str | None, selection: str) -> Guess | None:
     if mark is None:
         return None
     if parts := _MARKED.fullmatch(mark):
-        return Guess(parts[3], float(parts[2])) if parts[1] == selection else None
+        return Guess(parts[3], probability_of(parts[2])) if parts[1] == selection else None
     return Guess("unknown", 0.0)  # a mark that cannot be read still says that a machine chose
 
 

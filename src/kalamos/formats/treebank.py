@@ -1,9 +1,9 @@
 """What the treebank formats share: a row for each word, and heads that are ids."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from kalamos.document import Document, Sentence, Token, Word
 from kalamos.errors import KalamosError
@@ -61,14 +61,18 @@ def with_sentences(document: Document) -> Document:
     """The document, or a copy split into sentences if no task has split it."""
     if document.sentences or not document.lines:
         return document
-    document = deepcopy(document)
-    if is_greek(document):
+    document = replace(document, lines=[replace(line) for line in document.lines], sentences=[])
+    if any(line.signs for line in document.lines):
+        from kalamos.writing.cuneiform.tokens import tokenise
+
+        tokenise(document)
+    elif is_greek(document):
         split_sentences(document)
-        return document
-    for index, line in enumerate(document.lines):
-        if forms := line.text.split():
-            tokens = [Token(form, line=index) for form in forms]
-            document.sentences.append(Sentence(tokens, [Word(form, i) for i, form in enumerate(forms)]))
+    else:
+        for index, line in enumerate(document.lines):
+            if forms := line.text.split():
+                tokens = [Token(form, line=index) for form in forms]
+                document.sentences.append(Sentence(tokens, [Word(form, i) for i, form in enumerate(forms)]))
     return document
 
 
@@ -79,6 +83,15 @@ def usual_spacing(following: str) -> str:
 
 def line_label(document: Document, token: Token) -> str | None:
     return None if token.line is None else document.lines[token.line].label
+
+
+def reading_model(document: Document, token: Token) -> str | None:
+    """The model that read any of the token's cuneiform signs."""
+    if token.signs and token.line is not None:
+        for sign in (document.lines[token.line].signs or ())[token.signs[0] : token.signs[1]]:
+            if sign.guesses:
+                return next(iter(sign.guesses.values())).model
+    return None
 
 
 def link_heads(

@@ -6,11 +6,14 @@ from typing import TypeAlias, cast
 
 from lxml import etree
 
-from kalamos.document import Span
+from kalamos.document import Document, Span
 from kalamos.errors import KalamosError
-from kalamos.formats.splice import Edit
+from kalamos.formats.sources import InputFile
+from kalamos.formats.splice import Edit, own_text
 
 Element: TypeAlias = etree._Element
+
+MAX_DEPTH = 256  # libxml2's own limit
 
 XML_NAMESPACE = "{http://www.w3.org/XML/1998/namespace}"
 XML_LANG = f"{XML_NAMESPACE}lang"
@@ -19,6 +22,7 @@ _QUOTED = r""""[^"]*+"|'[^']*+'"""
 _MISC = r"<!--.*?-->|<\?.*?\?>"
 _DOCTYPE = rf"""<!DOCTYPE(?:[^["'>]++|{_QUOTED})*+(?:\[(?:[^]"'<]++|{_QUOTED}|{_MISC}|<)*+\]?\s*)?>?"""
 _PROLOG = re.compile(rf"(?:\s++|{_MISC}|{_DOCTYPE})*+", re.DOTALL)
+_DECLARATION = re.compile(r"\s*+<\?xml\s[^<>]*+>")
 _NO_TAG = rf"<!\[CDATA\[.*?\]\]>|{_MISC}"
 _IN_TAG = rf"""[^"'>]*+(?:(?:{_QUOTED})[^"'>]*+)*+"""
 _MARKUP = re.compile(rf"{_NO_TAG}|<{_IN_TAG}>", re.DOTALL)
@@ -34,19 +38,43 @@ _ENTITY_REFUSAL = "entities declared in a DTD are never expanded; write the char
 _LANGUAGES = {"la": "lat", "nl": "nld", "de": "deu", "fr": "fra", "en": "eng", "el": "ell", "he": "heb"}
 
 
+def load(file: InputFile, format: str, *roots: str) -> tuple[str, Element] | None:
+    """A file's text and its root, which must have one of these names; None if the file is empty."""
+    text = file.text()
+    if not text.strip():
+        return None
+    root = parse(text, file.name)
+    if roots and local_name(root) not in roots:
+        cause = f"this is not {format}: its root is <{local_name(root)}>, not <{roots[0]}>"
+        raise KalamosError(cause, file.name, line_number(root))
+    return text, root
+
+
+def declaration(first: Document, format: str) -> str:
+    """For a new file that starts with this document. It names the encoding that `output` will use."""
+    encoding = first.source.encoding if first.source and own_text(first, format) else "utf-8"
+    return f'<?xml version="1.0" encoding="{re.sub("-[lb]e$", "", encoding).upper()}"?>\n'
+
+
 def parse(text: str, file: str | None = None) -> Element:
     """The root element. Nothing is fetched or expanded, and comments stay in the tree."""
     if (declared := text.find("<!ENTITY", 0, _root_start(text))) >= 0:
         raise KalamosError(_ENTITY_REFUSAL, file, line_of(text, declared))
-    # The text is decoded already, so the parser must not believe the file's declaration.
+    # The text is decoded already, and pasting leaves blank lines above it, so the declaration is blanked.
+    if found := _DECLARATION.match(text):
+        text = re.sub(r"\S", " ", found[0]) + text[found.end() :]
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, collect_ids=False)
     try:
         root = etree.fromstring(text.encode(), parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r",? line \d+, column \d+$", "", error.msg).splitlines()[0]
-        raise KalamosError(
-            f"this is not well-formed XML: {cause}", file, error.lineno, error.offset
-        ) from None
+        if "depth" in cause:
+            cause = f"elements nest deeper than the limit of {MAX_DEPTH}"
+        elif "XML_PARSE_HUGE" in cause or "huge text" in cause:
+            cause = "a run of text or an attribute is over the limit of 10 MB"
+        else:
+            cause = f"this is not well-formed XML: {cause}"
+        raise KalamosError(cause, file, error.lineno, error.offset) from None
     for entry in parser.error_log:
         if entry.type_name == "WAR_UNDECLARED_ENTITY":
             raise KalamosError(_ENTITY_REFUSAL, file, entry.line)

@@ -1,7 +1,9 @@
-"""The words of running text in an alphabet, and where a place in a word goes when the word is respelt."""
+"""The words of running text in an alphabet, and that text in its modern spelling."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from kalamos.document import Document, Token
 
 # Keys in `Token.extra`: a language other than the document's; that an editor's markup settles the word.
 LANGUAGE = "language"
@@ -31,6 +33,46 @@ def broken_at(line: str) -> int | None:
     """Where the hyphen stands, if the line ends within a word."""
     found = _LINE_END_HYPHEN.search(line) if line.rstrip()[-1:] in "-⸗¬=‐" else None
     return found.start() if found else None
+
+
+def modern_lines(document: Document) -> list[str]:
+    """Each line in its modern spelling. A word that runs on is whole in the line where it starts."""
+    tokens: list[list[Token]] = [[] for _ in document.lines]
+    for sentence in document.sentences:
+        for token in sentence.tokens:
+            if token.line is not None:
+                tokens[token.line].append(token)
+    return [
+        modern_text(own).strip() if any(map(is_respelt, own)) else line.text
+        for line, own in zip(document.lines, tokens, strict=True)
+    ]
+
+
+def is_respelt(token: Token) -> bool:
+    return token.normal is not None and token.normal != token.text
+
+
+def modern_words(tokens: Sequence[Token]) -> list[list[Token]]:
+    """Each token, with those that are joined to it."""
+    words: list[list[Token]] = []
+    for token in tokens:
+        if token.normal == "" and words:
+            words[-1].append(token)
+        else:
+            words.append([token])
+    return words
+
+
+def modern_spelling(token: Token) -> str:
+    """What to write for a token. An elided word that is written out needs the space that it lacked."""
+    if token.normal is None:
+        return token.text
+    written_out = not token.after and token.text[-1:] in ("'", "’") and token.normal[-1:].isalpha()
+    return f"{token.normal} " if written_out else token.normal
+
+
+def modern_text(tokens: Sequence[Token]) -> str:
+    return "".join(modern_spelling(word[0]) + word[-1].after for word in modern_words(tokens))
 
 
 def moved(old: str, new: str, place: int, opens: bool = False) -> int:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _STEM_TAG = re.compile(r"[A-Z]?N|V|NU|AJ|AV|CNJ|[A-Z]P")
 # A morpheme that is not written also stands in brackets, but after a hyphen or with one.
-_GLOSS = re.compile(r"(?<=[^-\]])\[([^-\]][^\]]*)\]")
+_GLOSS = re.compile(r"(?<=[^-\]])\[([^-\]][^\]]{0,200}+)\]")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -21,6 +21,7 @@ def split_tag(tag: str) -> list[str]:
     return [".".join(parts[:end]), *(f".{suffix}" for suffix in parts[end:])]
 
 
+@lru_cache(maxsize=1 << 14)
 def lemma_and_gloss(segments: str, pos: str | None) -> tuple[str | None, str | None]:
     gloss = _GLOSS.search(segments)
     if not gloss:

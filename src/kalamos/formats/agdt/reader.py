@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 
 from kalamos.document import Document, Sentence, Token, Word
-from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.agdt.names import (
     ELLIPSIS,
@@ -27,13 +26,9 @@ _RARE_FIELDS = frozenset(("upos", "feats", "lang"))
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    text = file.text()
-    if not text.strip():
+    if not (loaded := xml.load(file, "AGDT", "treebank")):
         return
-    root = xml.parse(text, file.name)
-    if xml.local_name(root) != "treebank":
-        cause = f"this is not an AGDT treebank: its root is <{xml.local_name(root)}>"
-        raise KalamosError(cause, file.name, xml.line_number(root))
+    text, root = loaded
     document = Document(file.stem, meta=_meta(root, options), source=file.source("agdt", text))
     document.language = xml.language_code(root.get(xml.XML_LANG, "")) or None
     layer = LAYERS[document.meta.get("layer")]

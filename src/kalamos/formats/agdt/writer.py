@@ -18,8 +18,16 @@ from kalamos.formats.agdt.names import (
     name_of,
 )
 from kalamos.formats.guess_marks import write_marks
-from kalamos.formats.splice import Edit, splice
-from kalamos.formats.treebank import Row, head_ids, line_label, rows_of, usual_spacing, with_sentences
+from kalamos.formats.splice import Edit, own_text, splice
+from kalamos.formats.treebank import (
+    Row,
+    head_ids,
+    line_label,
+    reading_model,
+    rows_of,
+    usual_spacing,
+    with_sentences,
+)
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import DELETED, is_greek
 from kalamos.writing.greek.tags import tag_of
@@ -41,12 +49,7 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
         yield from _new_treebank(chain(first, documents), first[0], options)
 
 
-def _own_text(document: Document) -> str:
-    return document.source.text if document.source and document.source.format == "agdt" else ""
-
-
 def _new_treebank(documents: Iterable[Document], first: Document, options: Options) -> Iterator[str]:
-    encoding = first.source.encoding if first.source and _own_text(first) else "utf-8"
     scheme = first.meta.get("scheme", "agdt")
     root = {
         "version": "1.5",
@@ -55,13 +58,13 @@ def _new_treebank(documents: Iterable[Document], first: Document, options: Optio
         "direction": "ltr",
         "scheme": None if scheme == "agdt" else scheme,
     }
-    yield f'<?xml version="1.0" encoding="{re.sub("-[lb]e$", "", encoding).upper()}"?>\n'
+    yield xml.declaration(first, "agdt")
     yield f"<treebank{xml.format_attributes(root)}>\n"
     layer = LAYERS.get(first.meta.get("layer"), LAYERS[None])
     number = 0
     merged = mixed = False
     for document in map(with_sentences, documents):
-        merged |= bool(_own_text(document))
+        merged |= bool(own_text(document, "agdt"))
         mixed |= document.meta.get("scheme", scheme) != scheme
         for sentence in document.sentences:
             # Arethusa needs each sentence to have a number of its own.
@@ -163,6 +166,8 @@ class _Words:
         if bool(token.after) != bool(usual_spacing(self.following.get(id(token), ""))):
             found["space_after"] = "yes" if token.after else "no"
         found["line"] = line_label(self.document, token)
+        if token.signs:
+            found["machine_reading"] = reading_model(self.document, token)
         for field, other in (("original", token.original), ("normal", token.normal)):
             if other is not None:
                 found[self.layer.other_form if field == self.layer.other_field else field] = other
@@ -185,7 +190,7 @@ class _Words:
 
 def _edited_source(document: Document) -> str | None:
     """The document's own file with its changes, or None if its sentences are not that file's."""
-    text = _own_text(document)
+    text = own_text(document, "agdt")
     if not text:
         return None
     root = xml.parse(text)

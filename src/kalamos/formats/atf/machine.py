@@ -15,6 +15,7 @@ from math import prod
 from kalamos.document import Annotated, Gap, Guess, Sign, Word
 from kalamos.errors import KalamosError
 from kalamos.formats.atf.lemmas import lemma_of
+from kalamos.formats.guess_marks import probability_of
 from kalamos.writing.cuneiform.parse import parse_signs
 from kalamos.writing.cuneiform.render import render_signs
 from kalamos.writing.cuneiform.spelling import reading_of, spell
@@ -119,7 +120,7 @@ def _word(model: str) -> str:
 def _read_proposal(mark: re.Match[str], gaps: Sequence[Gap]) -> None:
     if int(mark[3]) != len(gaps) or not 0 < int(mark[2]) <= len(gaps):
         return  # the editor has since filled or added a break
-    guess = Guess(mark[1], float(mark[5]))
+    guess = Guess(mark[1], probability_of(mark[5]))
     proposal = []
     for gap in parse_signs(mark[4]):
         if isinstance(gap, Gap) and gap.proposal:
@@ -151,7 +152,7 @@ def _read_values(holders: Sequence[Annotated], fields: list[str], model: str, it
             figures = listed.split(",") if "," in listed else [listed] * len(fields)
             for field, figure in zip(fields, figures, strict=True):
                 if figure:
-                    _mark(holder, field, Guess(model, float(figure)))
+                    _mark(holder, field, Guess(model, probability_of(figure)))
     return None
 
 

@@ -1,6 +1,7 @@
 """Reads ATF. Text lines are understood down to their signs; all else stays in the source."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from unicodedata import normalize
@@ -23,15 +24,19 @@ from kalamos.writing.cuneiform.parse import (
 )
 from kalamos.writing.cuneiform.tokens import is_divided, sentence_of
 
-USE_UNICODE = re.compile(r"^#atf: *use +(?:unicode|legacy)\b[^\r\n]*(?:\r\n?|\n|\Z)", re.MULTILINE)
+USE_UNICODE = re.compile(
+    r"^[ \t]*+#atf:[ \t]*use[ \t]+(?:unicode|legacy)\b[^\r\n]*(?:\r\n?|\n|\Z)", re.MULTILINE
+)
 
+_CONTINUED = "continued"
 _CATALOGUE_START = "Primary publication:"
 _CATALOGUE_FIELD = re.compile(r"([A-Z][A-Za-z ().-]{1,40}):(?:\s+|$)(.*)")
 _CATALOGUE_META = {"Period": "period", "Genre": "genre", "Provenience": "place"}
+_INDENTED_HEADER = re.compile(r"[\s\ufeff]++&[A-Z][0-9]")
 _HEADER = re.compile(r"&\s*+([^\s=]*+)\s*+=?(.*)")
 _LANGUAGE = re.compile(r"#\s*atf[\s:=]*+lang[\s:=]*+([a-z][\w-]*)")
-_PROJECT = re.compile(r"#project: *(\S+)")
-_TRANSLATION = re.compile(r"#tr(?:\.(?!ts)\S*?)?: +(.*)")
+_PROJECT = re.compile(r"#project:\s*(\S+)")
+_TRANSLATION = re.compile(r"#tr(?:\.(?!ts)\S*?)?:\s+(.*)")
 _NUMBER = r"[0-9]++['′’´]*+"
 # The first is ATF's rule. The others forgive a missing stop or space, and the last is a bilingual's line.
 _TEXT_LINE = re.compile(
@@ -100,16 +105,22 @@ def _texts(lines: Iterable[str]) -> Iterator[list[str]]:
     text: list[str] = []
     has_body = False
     for line in lines:
-        if line[0] == "&" or line.startswith(_CATALOGUE_START):
+        is_header = _starts_text(line)
+        if is_header or line.startswith(_CATALOGUE_START):
             if has_body:
                 yield text
                 text = []
-            has_body = line[0] == "&"
+            has_body = is_header
         elif not has_body:
-            has_body = line[0] == "@" or line[0].isdigit()
+            has_body = (first := line.lstrip()[:1]) == "@" or first.isdigit()
         text.append(line)
     if text:
         yield text
+
+
+def _starts_text(line: str) -> bool:
+    """It may be indented, or follow a byte order mark where files were joined."""
+    return line[0] == "&" or ("&" in line and _INDENTED_HEADER.match(line) is not None)
 
 
 def _is_cdli(text: Text, source: Source) -> bool:
@@ -151,6 +162,8 @@ class _Scanner:
         self.prefix = ""
         self.above: list[str] = []
         self.last: Entry | None = None  # the text line that `#` and `$` lines belong to
+        # What gathers over several lines of the file, by a text line's index and a key of its `extra`.
+        self.gathered: defaultdict[tuple[int, str], list[str]] = defaultdict(list)
         self.last_end = 0  # of the last line of the file that was not blank
 
     def scan(self) -> Text:
@@ -165,7 +178,7 @@ class _Scanner:
             end = start + len(line)
             if bare[0].isdigit() and not in_translation:
                 self._text_line(line, start, number)
-            elif line[0] == "&":
+            elif _starts_text(line):
                 in_catalogue = in_translation = False
                 self._header(line, end)
             elif in_translation:
@@ -186,11 +199,20 @@ class _Scanner:
             elif not (in_catalogue or bare.startswith(_NOT_TEXT)):
                 self._text_line(line, start, number)
             self.last_end = end
+        for (index, key), parts in self.gathered.items():
+            held = self.text.document.lines[index]
+            if key == _CONTINUED:
+                held.text = " ".join([held.text, *parts])
+            else:
+                add_note(held, key, "\n".join(parts))
         return self.text
+
+    def _gather(self, key: str, text: str) -> None:
+        self.gathered[len(self.text.entries) - 1, key].append(text)
 
     def _header(self, line: str, end: int) -> None:
         document = self.text.document
-        if header := _HEADER.match(line):
+        if header := _HEADER.search(line):
             document.id = header[1]
             if title := header[2].strip():
                 document.meta["title"] = normalize("NFC", title)
@@ -203,7 +225,7 @@ class _Scanner:
                 last.lemmas, last.end = (end - len(line[5:].lstrip()), end), end
         elif translation := _TRANSLATION.match(line):
             if last:
-                add_note(last.line, TRANSLATION, translation[1].strip())
+                self._gather(TRANSLATION, translation[1].strip())
         elif machine.MARK.match(line):
             if self.text.entries:
                 self.text.entries[-1].marks.append(((self.last_end, end), number))
@@ -216,7 +238,7 @@ class _Scanner:
 
     def _state(self, note: str) -> None:
         if self.last:
-            add_note(self.last.line, BELOW, note)
+            self._gather(BELOW, note)
         else:
             self.above.append(note)
 
@@ -232,7 +254,7 @@ class _Scanner:
             and raw[0].isspace()
             and not (label and label[1])
         ):
-            last.line.text += " " + raw.strip()  # an indented line continues the last
+            self._gather(_CONTINUED, raw.strip())  # an indented line continues the last
             last.line.span, last.end = (last.line.span[0], stop), start + len(raw)
             return
         cut = label.end() if label else 0

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from kalamos.document import Document, Line, Source, Span, Word
+from kalamos.document import Document, Line, Source, Word
 from kalamos.errors import KalamosError
 from kalamos.formats.atf import machine
 from kalamos.formats.atf.lemmas import entry_of
 from kalamos.formats.atf.reader import USE_UNICODE, Entry, Text, read_text
 from kalamos.formats.atf.structure import Place, place_of
-from kalamos.formats.splice import line_end, splice
+from kalamos.formats.splice import Edit, line_end, own_text, splice
 from kalamos.options import Options, Style
 from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, notes
 from kalamos.writing.cuneiform.parse import parse_lines
@@ -21,32 +21,18 @@ from kalamos.writing.cuneiform.tokens import Written, lemmatised_spans, words_by
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
     is_open = False
-    told: set[str] = set()
     for number, document in enumerate(documents, 1):
         text = _written_back(document, options)
         if text is None:
             text = _written_anew(document, number, options)
-        for lost in _lost(document, options) - told:
-            options.notify(f"ATF cannot hold {lost}; json does")
-            told.add(lost)
         if text:
             yield line_end(text) + text if is_open else text
             is_open = text[-1] not in "\r\n"
 
 
-def _lost(document: Document, options: Options) -> set[str]:
-    words = [word for sentence in document.sentences for word in sentence.words]
-    signs = (sign for line in document.lines for sign in line.signs or () if sign.guesses)
-    guesses = (guess for holder in (*words, *signs) for guess in (holder.guesses or {}).values())
-    lost = (
-        {"alternatives"} if options.top > 1 and any(len(guess.candidates) > 1 for guess in guesses) else set()
-    )
-    return lost | ({"syntax"} if any(word.head is not None for word in words) else set())
-
-
 def _written_back(document: Document, options: Options) -> str | None:
     source = document.source
-    if not (source and source.format == "atf" and source.text):
+    if not (source and own_text(document, "atf")):
         return None
     quiet = options.replace(report=lambda fault: None, notify=lambda message: None)
     original = read_text(source, quiet)
@@ -56,7 +42,7 @@ def _written_back(document: Document, options: Options) -> str | None:
         )
         return None
     words, words_before = words_by_sign(document), words_by_sign(original.document)
-    edits: list[tuple[Span, str]] = []
+    edits: list[Edit] = []
     for index, (line, entry) in enumerate(zip(document.lines, original.entries, strict=True)):
         if options.style or line != entry.line or words.get(index) != words_before.get(index):
             edits += _line_edits(line, words.get(index, {}), entry, original, source, options)
@@ -70,7 +56,7 @@ def _line_edits(
     original: Text,
     source: Source,
     options: Options,
-) -> Iterator[tuple[Span, str]]:
+) -> Iterator[Edit]:
     newline = line_end(source.text)
     style = options.style or ("cdli" if original.cdli else None)
     text = _text_of(line, style)
@@ -98,7 +84,7 @@ def _line_edits(
             yield from ((span, "") for span, _ in entry.marks)
 
 
-def _with_dialect(edits: list[tuple[Span, str]], original: Text, source: Source, options: Options) -> str:
+def _with_dialect(edits: list[Edit], original: Text, source: Source, options: Options) -> str:
     """Apply the edits, and see that capitals will be read again as what they now mean."""
     cdli = options.style == "cdli" or (original.cdli and options.style is None)
     text = splice(source.text, edits)

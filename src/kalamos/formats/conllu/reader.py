@@ -1,5 +1,6 @@
 """Reads a CoNLL-U file, in documents of a bounded size."""
 
+import re
 from collections.abc import Iterator
 
 from kalamos.document import Document
@@ -14,6 +15,8 @@ from kalamos.writing.greek.sentences import is_greek
 # A longer document comes in parts, so that memory does not grow with the file.
 SENTENCES_IN_A_PART = 500
 
+_NEW_DOCUMENT = re.compile(r'(?<![^\r\n\ufeff])"?# *newdoc')
+
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
     document = Document(file.stem)
@@ -21,7 +24,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     first_line, offset = 1, 0
     for number, lines in _blocks(file):
         block = "".join(lines)
-        starts_anew = any(line.startswith("# newdoc") for line in lines)
+        starts_anew = "newdoc" in block and _NEW_DOCUMENT.search(block)
         if document.sentences and (starts_anew or len(document.sentences) >= SENTENCES_IN_A_PART):
             yield _finished(document, file, blocks, first_line)
             if starts_anew:
@@ -49,14 +52,17 @@ def _blocks(file: InputFile) -> Iterator[tuple[int, list[str]]]:
     """The number of each sentence's first line, and its lines with the blank ones that follow."""
     lines: list[str] = []
     first = 1
-    ended = False
+    ended = has_words = False
     for number, line in enumerate(file.lines(), 1):
         blank = line.isspace()
-        if ended and not blank:
+        # Where the blank line is missing, the ids start again, perhaps after comments.
+        if (ended and not blank) or (has_words and line.startswith(("# sent_id", "# newdoc", "1\t", "1-"))):
+            has_words = False
             yield first, lines
             first, lines = number, []
         lines.append(line)
         ended = blank
+        has_words = has_words or line.startswith("1\t")
     if lines:
         yield first, lines
 

@@ -18,43 +18,49 @@ from kalamos.formats.conllu.names import (
     TOKEN_MARKS,
     TOKEN_MODEL,
 )
+from kalamos.formats.delimited import unquoted
 from kalamos.formats.guess_marks import read_marks
 from kalamos.formats.treebank import link_heads
 from kalamos.writing.greek.forms import plain_lemma
 from kalamos.writing.greek.sentences import DELETED
 from kalamos.writing.greek.tags import feats_of, is_agdt_tag, upos_of
 
+# Also after the byte order mark of a joined file, and as a spreadsheet quotes it.
+COMMENT_STARTS = ("#", "\ufeff#", '"#')
+
 _ESCAPED = re.compile(r"\\([pstnr\\])")
+_QUOTED_MARKS = ('""""', '","')
 _TOKEN_KEYS = frozenset(("SpaceAfter", "Original", "Normal", "Token", TOKEN_MODEL))
 
 
 def read_sentence(lines: Sequence[str]) -> tuple[Sentence, dict[str, str], list[str]]:
     """The sentence, what its comments say of the document, and the faults of its tree."""
-    comments = [line.rstrip("\r\n") for line in lines if line[0] == "#"]
+    comments = [unquoted(line.strip("\ufeff\t\r\n")) for line in lines if line.startswith(COMMENT_STARTS)]
     sentence, about = _commented(comments)
     tokens, words = sentence.tokens, sentence.words
     is_agdt = about.get("scheme") == "agdt"
     ids: list[str] = []
     rows: list[list[str]] = []
     leftovers: list[dict[str, str]] = []
+    empty_nodes: list[str] = []
     last_in_token = 0
     for number, line in enumerate(lines, 1):
-        if line[0] == "#" or line.isspace():
+        if line.startswith(COMMENT_STARTS) or line.isspace():
             continue
         row = line.rstrip("\r\n").split("\t")
-        if len(row) != 10:
-            raise KalamosError(f"a CoNLL-U line has 10 columns between tabs, not {len(row)}", line=number)
+        if len(row) != 10 or " " in line or '"' in line:
+            row = _tidied(row, number)
         id, misc = row[0], _misc(row[9])
         form = misc.pop("Form", row[1])
         token: int | None = None
-        if id.isdecimal():
+        if id.isdecimal() and len(id) < 10:
             if int(id) > last_in_token:
                 tokens.append(_token(form, misc))
                 if misc.get("Deleted") == "Yes":
                     tokens[-1].extra = {DELETED: "yes"}
                     continue
             token = len(tokens) - 1
-        elif span := re.fullmatch(r"\d+-(\d+)", id):
+        elif span := re.fullmatch(r"\d+-(\d{1,9})", id):
             last_in_token = int(span[1])
             tokens.append(_token(form, misc))
             tokens[-1].extra = misc or None
@@ -63,8 +69,7 @@ def read_sentence(lines: Sequence[str]) -> tuple[Sentence, dict[str, str], list[
             raise KalamosError(f"'{id}' is not the id of a word", line=number)
         elif not is_agdt:
             # UD's empty nodes are no part of its tree, so they are only kept.
-            sentence.extra = extra = sentence.extra or {}
-            extra[EMPTY_NODES] = "\n".join(filter(None, (extra.get(EMPTY_NODES), "\t".join(row))))
+            empty_nodes.append("\t".join(row))
             continue
         if token == -1:
             raise KalamosError("the ids of words start at 1", line=number)
@@ -72,6 +77,8 @@ def read_sentence(lines: Sequence[str]) -> tuple[Sentence, dict[str, str], list[
         ids.append(id)
         rows.append(row)
         leftovers.append(misc)
+    if empty_nodes:
+        sentence.extra = (sentence.extra or {}) | {EMPTY_NODES: "\n".join(empty_nodes)}
     positions, faults = link_heads(words, ids, _heads(words, rows, leftovers, is_agdt))
     for word, misc in zip(words, leftovers, strict=True):
         if is_agdt or MARKS["tag"] in misc:
@@ -84,6 +91,17 @@ def read_sentence(lines: Sequence[str]) -> tuple[Sentence, dict[str, str], list[
         del sentence.extra["text"]
     sentence.extra = sentence.extra or None
     return sentence, about, faults
+
+
+def _tidied(row: list[str], number: int) -> list[str]:
+    """Without the padding that editors leave, and the quotation marks that a spreadsheet adds."""
+    row = [cell.strip(" ") for cell in row]
+    if len(row) < 10 or any(row[10:]):
+        raise KalamosError(f"a CoNLL-U line has 10 columns between tabs, not {len(row)}", line=number)
+    # A form or a lemma may have quotation marks of its own.
+    return [
+        unquoted(cell) if place > 2 or cell in _QUOTED_MARKS else cell for place, cell in enumerate(row[:10])
+    ]
 
 
 def text_of(sentence: Sentence) -> str:
@@ -111,6 +129,7 @@ def _forget_derived(word: Word, misc: dict[str, str]) -> None:
 def _commented(comments: Sequence[str]) -> tuple[Sentence, dict[str, str]]:
     extra: dict[str, str] = {}
     about: dict[str, str] = {}
+    others = []
     for comment in comments:
         key, equals, value = (part.strip() for part in comment[1:].partition("="))
         if equals and (key in ("newdoc id", "language", SCHEME) or key.startswith(META_PREFIX)):
@@ -118,7 +137,9 @@ def _commented(comments: Sequence[str]) -> tuple[Sentence, dict[str, str]]:
         elif equals and key and key not in extra:
             extra[key] = value
         else:
-            extra[COMMENTS] = "\n".join(filter(None, (extra.get(COMMENTS), comment)))
+            others.append(comment)
+    if others:
+        extra[COMMENTS] = "\n".join(others)
     return Sentence(id=extra.pop("sent_id", None), extra=extra), about
 
 

@@ -17,10 +17,10 @@ from kalamos.formats.conllu.names import (
     TOKEN_MARKS,
     TOKEN_MODEL,
 )
-from kalamos.formats.conllu.sentence import derived_columns, read_sentence, real_head, text_of
+from kalamos.formats.conllu.sentence import COMMENT_STARTS, derived_columns, read_sentence, real_head, text_of
 from kalamos.formats.guess_marks import write_marks
-from kalamos.formats.splice import RAW_LINE, line_end, splice
-from kalamos.formats.treebank import Row, head_ids, rows_of, with_sentences
+from kalamos.formats.splice import RAW_LINE, line_end, own_text, splice
+from kalamos.formats.treebank import Row, head_ids, line_label, reading_model, rows_of, with_sentences
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import DELETED
 
@@ -48,9 +48,9 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
             end = line_end(text)
             separator = end * max(0, 2 - text[len(text.rstrip()) :].count(end[-1]))
     if had_header:
-        options.notify("CoNLL-U cannot hold the header of an AGDT file, which names its annotators")
+        options.notify("conllu cannot hold the header of an AGDT file, which names its annotators")
     if had_analyses:
-        options.notify("CoNLL-U holds only the chosen analysis of each word")
+        options.notify("conllu holds only the chosen analysis of each word")
 
 
 def _new_document(document: Document, count: int) -> Iterator[str]:
@@ -84,18 +84,18 @@ def _comment(key: str, value: str) -> str:
 
 def _edited_source(document: Document) -> str | None:
     """The document's own text with its changes, or None if its sentences are not that text's."""
-    source = document.source
-    if not (source and source.format == "conllu" and source.text):
+    text = own_text(document, "conllu")
+    if not text:
         return None
     edits = []
     for sentence in document.sentences:
         if sentence.span is None:
             return None
-        lines = RAW_LINE.findall(source.text, *sentence.span)
+        lines = RAW_LINE.findall(text, *sentence.span)
         before, about, _ = read_sentence(lines)
         if (before.tokens, before.words) != (sentence.tokens, sentence.words):
             edits.append((sentence.span, _edited_sentence(document, sentence, before, lines, about)))
-    return splice(source.text, edits)
+    return splice(text, edits)
 
 
 def _edited_sentence(
@@ -103,7 +103,7 @@ def _edited_sentence(
 ) -> str:
     end = line_end(lines[0])
     typed = [line.rstrip("\r\n") for line in lines if not line.isspace()]
-    comments = [line for line in typed if line.startswith("#")]
+    comments = [line for line in typed if line.startswith(COMMENT_STARTS)]
     as_typed = dict(
         zip(_lines(document, before, _scheme(document, before)), typed[len(comments) :], strict=False)
     )
@@ -205,14 +205,10 @@ def _wordless_line(id: str, token: Token, misc: dict[str, str], top: str | None,
 
 def _token_misc(document: Document, token: Token) -> dict[str, str]:
     misc: dict[str, str] = {}
-    if token.line is not None:
-        line = document.lines[token.line]
-        if line.label is not None:
-            misc["Line"] = line.label
-        for sign in line.signs[token.signs[0] : token.signs[1]] if token.signs and line.signs else ():
-            if sign.guesses:
-                misc["MachineReading"] = next(iter(sign.guesses.values())).model
-                break
+    if (label := line_label(document, token)) is not None:
+        misc["Line"] = label
+    if model := reading_model(document, token):
+        misc["MachineReading"] = model
     if token.original is not None:
         misc["Original"] = token.original
     if token.normal is not None:

@@ -1,34 +1,28 @@
-"""TEI. Cuneiform editions and prose share the format's name, and each has its own module."""
+"""TEI. Cuneiform editions and prose share the format's name, and each has its own reader and writer."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from kalamos.document import Document
-from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.plain import is_cuneiform, read_plain_lines
 from kalamos.formats.sources import InputFile
-from kalamos.formats.tei import cuneiform_reader, cuneiform_writer
+from kalamos.formats.tei import cuneiform_reader, cuneiform_writer, prose_reader, prose_writer
+from kalamos.formats.tei.markup import NAMESPACE, header
 from kalamos.options import Options
 
-_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _ROOT = re.compile(r"<(?:\w+:)?(?:TEI|teiCorpus)[\s>.]")
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
-    text = file.text()
-    if not text.strip():
+    if not (loaded := xml.load(file, "TEI", "TEI", "teiCorpus", "TEI.2", "teiCorpus.2")):
         return
-    root = xml.parse(text, file.name)
-    if not _ROOT.match(f"<{xml.local_name(root)} "):
-        raise KalamosError(f"this is not TEI: its root is <{xml.local_name(root)}>")
+    text, root = loaded
     if cuneiform_reader.editions(root):
         yield from cuneiform_reader.read(file, text, root, options)
     else:
-        from kalamos.formats.tei.prose_reader import read_prose
-
-        yield read_prose(file, text, root, options)
+        yield prose_reader.read(file, text, root, options)
 
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
@@ -44,8 +38,7 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
     elif len(first) == 1:
         yield _whole(first[0], options)
     else:
-        header = cuneiform_writer.header("Texts")
-        yield f'{_DECLARATION}<teiCorpus xmlns="{cuneiform_writer.NAMESPACE}">\n{header}'
+        yield f'{xml.declaration(first[0], "tei")}<teiCorpus xmlns="{NAMESPACE}">\n{header("Texts")}'
         for document in chain(first, documents):
             text = _whole(document, options)
             root = _ROOT.search(text)
@@ -56,7 +49,5 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 def _whole(document: Document, options: Options) -> str:
     read_plain_lines(document, options)
     if is_cuneiform(document) or not (document.lines or document.sentences):
-        return _DECLARATION + cuneiform_writer.written_anew(document, options)
-    from kalamos.formats.tei.prose_reader import write_prose
-
-    return write_prose(document, options)
+        return xml.declaration(document, "tei") + cuneiform_writer.written_anew(document, options)
+    return prose_writer.write(document, options)

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from typing import cast, get_args
-from urllib.parse import unquote
 
 from kalamos.document import Gap, Guess, Line, Role, Sign, State, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.plain import CUNEIFORM_LANGUAGES
-from kalamos.formats.tei.cuneiform_writer import (
-    MODEL,
+from kalamos.formats.tei.markup import (
     SILENT_JOINERS,
     STATES,
     WORD_ATTRIBUTES,
+    guess_of,
     unmarked_joiner,
 )
 from kalamos.formats.xml import XML_LANG, Element, local_name
@@ -55,23 +54,16 @@ Node = Element | str
 
 
 def nodes_in(element: Element) -> Iterator[Node]:
+    """Its text and children. Of a `<choice>`, only the correction or else the first."""
+    if local_name(element) == "choice":
+        yield from [child for child in element if local_name(child) not in (*_NOT_TEXT, "reg")][:1]
+        return
     if element.text:
         yield element.text
     for child in element:
         yield child
         if child.tail:
             yield child.tail
-
-
-def _guess(element: Element, figure: str = "cert") -> Guess | None:
-    model = element.get("resp", "")
-    if not model.startswith(MODEL):
-        return None
-    try:
-        probability = min(1.0, max(0.0, float(element.get(figure, "0"))))
-    except ValueError:  # `cert` may be a word, such as "low"
-        probability = 0.0
-    return Guess(unquote(model.removeprefix(MODEL)), probability)
 
 
 def _state(element: Element) -> State | None:
@@ -169,7 +161,7 @@ class LineReader:
             self._text(flat_text(node), state)
         elif name in ("g", "gap"):
             self._add(_sign(node, state) if name == "g" else _gap(node, state))
-        elif name == "supplied" and (guess := _guess(node)):
+        elif name == "supplied" and (guess := guess_of(node)):
             self._proposal(node, guess)
         else:
             for child in nodes_in(node):
@@ -195,7 +187,7 @@ class LineReader:
     def _joiner(self, element: Element) -> None:
         last = self.signs[-1]
         last.after = _JOINERS.get(element.get("type", ""), (element.text or " ")[0])
-        if guess := _guess(element):
+        if guess := guess_of(element):
             last.propose("after", last.after, guess)
         self._joined.add(len(self.signs) - 1)
 
@@ -230,7 +222,7 @@ def _sign(element: Element, state: State) -> Sign:
     sign.reading = text if kind == "punctuation" else reading_of(text)
     sign.role = cast(Role, kind) if kind in get_args(Role) else signlist.role_of(sign.reading)
     sign.glyph = element.get("n", signlist.glyphs_of(sign.reading) or "")
-    if guess := _guess(element):
+    if guess := guess_of(element):
         sign.propose("reading", sign.reading, guess)
     return sign
 
@@ -246,10 +238,10 @@ def _gap(element: Element, state: State) -> Gap:
 
 def _analysed(element: Element) -> Word:
     word = Word()
-    doubts = {child.get("match"): _guess(child, "degree") for child in element.iterfind("{*}certainty")}
+    doubts = {child.get("match"): guess_of(child, "degree") for child in element.iterfind("{*}certainty")}
     found = {name: (element.get(key), doubts.get(f"@{key}")) for name, key in WORD_ATTRIBUTES.items()}
     if (gloss := element.find("{*}note[@type='gloss']")) is not None:
-        found["gloss"] = (gloss.text, _guess(gloss))
+        found["gloss"] = (gloss.text, guess_of(gloss))
     for name, (value, guess) in found.items():
         setattr(word, name, value)
         if guess and value:

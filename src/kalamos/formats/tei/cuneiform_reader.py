@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import cast
 
 from kalamos.document import Document, Line
 from kalamos.errors import KalamosError
@@ -13,10 +12,9 @@ from kalamos.formats.sources import InputFile
 from kalamos.formats.tei.cuneiform_lines import LineReader, Node, flat_text, nodes_in
 from kalamos.formats.tei.cuneiform_writer import (
     DIGEST,
-    META,
-    VERSION,
     digest,
 )
+from kalamos.formats.tei.markup import META, VERSION
 from kalamos.formats.xml import XML_LANG, Element, local_name
 from kalamos.options import Options
 from kalamos.writing.cuneiform.parse import note_fault, settle_spaces
@@ -68,7 +66,7 @@ def read(file: InputFile, text: str, root: Element, options: Options) -> Iterato
         if version.startswith("kalamos") and version != VERSION:
             raise KalamosError(
                 f"this edition is in the format {version}; upgrade kalamos",
-                line=_line_number(edition),
+                line=xml.line_number(edition),
             )
         document = Document(edition.get("n") or file.stem, _language(edition), meta=_meta(edition))
         document.source = file.source("tei", text[start:stop], first_line)
@@ -77,10 +75,6 @@ def read(file: InputFile, text: str, root: Element, options: Options) -> Iterato
             document.meta[_PARTS] = str(len(found))
         _read_lines(document, list(_raw_lines(edition, positions, text)), start, options)
         yield document
-
-
-def _line_number(element: Element) -> int | None:
-    return cast(int | None, element.sourceline)
 
 
 def _language(element: Element) -> str | None:
@@ -129,7 +123,7 @@ def _read_lines(document: Document, raw_lines: list[_RawLine], offset: int, opti
         is_numbered = local_name(raw.start) in ("lb", "l")
         line = Line(
             label=raw.start.get("n") if is_numbered else None,
-            number=_line_number(raw.start),
+            number=xml.line_number(raw.start),
         )
         line.span = raw.span and (raw.span[0] - offset, raw.span[1] - offset)
         if is_numbered and (tag := raw.start.get(XML_LANG)):

@@ -1,11 +1,22 @@
 """Writes cuneiform as TEI: `<w>` for words, `<g>` for signs, and `resp` and `cert` on a model's values."""
 
+import re
 import zlib
 from collections.abc import Iterator, Sequence
-from urllib.parse import quote
 
 from kalamos.document import Document, Gap, Guess, Line, Sign, State, Word
 from kalamos.formats.splice import splice
+from kalamos.formats.tei.markup import (
+    META,
+    NAMESPACE,
+    SILENT_JOINERS,
+    STATES,
+    VERSION,
+    WORD_ATTRIBUTES,
+    header,
+    marks_of,
+    unmarked_joiner,
+)
 from kalamos.formats.xml import escape, format_attributes
 from kalamos.options import Options, Style
 from kalamos.writing.cuneiform.lines import (
@@ -19,28 +30,9 @@ from kalamos.writing.cuneiform.lines import (
 from kalamos.writing.cuneiform.spelling import spell
 from kalamos.writing.cuneiform.tokens import Written, word_spans, words_by_sign
 
-NAMESPACE = "http://www.tei-c.org/ns/1.0"
-VERSION = "kalamos-1"
-MODEL = "urn:kalamos:model:"
 DIGEST = "tei"  # the key in `Line.extra` that tells whether a line has changed since it was read
-STATES: dict[State, tuple[str, str | None]] = {
-    "damaged": ("damage", None),
-    "restored": ("supplied", "lost"),
-    "omitted": ("supplied", "omitted"),
-    "excised": ("surplus", None),
-}
-SILENT_JOINERS = {" ": "space", "": "none", None: "unknown"}
-WORD_ATTRIBUTES = {"lemma": "lemma", "pos": "pos", "tag": "msd"}
-META = ("project", "period", "genre", "place", "date", "author")
 
-
-def header(title: str, more: str = "") -> str:
-    return (
-        f"<teiHeader><fileDesc>\n<titleStmt><title>{escape(title)}</title></titleStmt>\n"
-        "<publicationStmt><p>Unpublished.</p></publicationStmt>\n"
-        f"{more}<sourceDesc><p>Converted by kalamos. A value whose resp begins with {MODEL} is a model's,"
-        " and cert is its probability.</p></sourceDesc>\n</fileDesc></teiHeader>\n"
-    )
+_PREFIXED = re.compile(r"\s*<\w+:")  # new markup would be in no namespace
 
 
 def written_anew(document: Document, options: Options) -> str:
@@ -75,7 +67,7 @@ def written_back(documents: Sequence[Document], options: Options) -> str | None:
         words, edits = words_by_sign(document), []
         for at, line in enumerate(document.lines):
             if options.style or digest(line, words[at]) != (line.extra or {}).get(DIGEST):
-                if line.span is None:
+                if line.span is None or _PREFIXED.match(source.text, line.span[0]):
                     options.notify(
                         f"{source.file}: a changed line has no place in the file, so the TEI is written anew"
                     )
@@ -95,18 +87,9 @@ def digest(line: Line, words: dict[int, Written]) -> str:
     return f"{zlib.crc32(_line(line, words, None).encode()):08x}"
 
 
-def unmarked_joiner(sign: Sign | Gap, is_last: bool) -> str | None:
-    """What follows a sign when the TEI says nothing: between bare glyphs, that is not known."""
-    return " " if is_last else None if isinstance(sign, Sign) and sign.reading is None else ""
-
-
 def _element(name: str, content: str = "", /, **attributes: str | None) -> str:
     start = f"<{name}{format_attributes(attributes)}"
     return f"{start}>{content}</{name}>" if content else f"{start}/>"
-
-
-def _machine(guess: Guess | None, figure: str = "cert") -> dict[str, str | None]:
-    return {"resp": MODEL + quote(guess.model), figure: f"{guess.probability:.4f}"} if guess else {}
 
 
 def _notes(holder: Line | Sign | Gap, *keys: str) -> str:
@@ -132,7 +115,7 @@ def _words(signs: Sequence[Sign | Gap], words: dict[int, Written], style: Style 
 
 def _word(word: Word, content: str, normal: str | None, kind: str | None) -> str:
     if word.gloss:
-        content += _element("note", escape(word.gloss), type="gloss", **_machine(word.guess("gloss")))
+        content += _element("note", escape(word.gloss), type="gloss", **marks_of(word.guess("gloss")))
     for field, name in WORD_ATTRIBUTES.items():
         if guess := word.guess(field):
             content += _element(
@@ -140,7 +123,7 @@ def _word(word: Word, content: str, normal: str | None, kind: str | None) -> str
                 "",
                 match=f"@{name}",
                 locus="value",
-                **_machine(guess, "degree"),
+                **marks_of(guess, "degree"),
             )
     values = {name: getattr(word, field) for field, name in WORD_ATTRIBUTES.items()}
     return _element("w", content, type=kind, norm=normal, **values)
@@ -157,7 +140,7 @@ def _signs(signs: Sequence[Sign | Gap], style: Style | None) -> str:
         if guess or sign.after != unmarked_joiner(sign, place == len(signs)):
             silent = SILENT_JOINERS.get(sign.after)
             text = "" if silent else escape(sign.after or "")
-            parts.append(_element("pc", text, type=silent, **_machine(guess)))
+            parts.append(_element("pc", text, type=silent, **marks_of(guess)))
         parts.append(_notes(sign, TRAILING))
     return "".join(parts)
 
@@ -176,7 +159,7 @@ def _sign(sign: Sign, style: Style | None) -> str:
         n=sign.glyph if reading else None,
         rend=sign.typed,
         **{"xml:lang": sign.language},
-        **_machine(sign.guess("reading")),
+        **marks_of(sign.guess("reading")),
     )
     return _enclosed(text, sign.state)
 
@@ -198,7 +181,7 @@ def _gap(gap: Gap, style: Style | None) -> str:
             _signs(gap.proposal, style),
             reason="lost",
             evidence="conjecture",
-            **_machine(guess),
+            **marks_of(guess),
         )
         text = _element("seg", text + proposal, type="proposal")
     return text

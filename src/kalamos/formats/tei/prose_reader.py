@@ -5,17 +5,15 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from kalamos.document import Document, Guess, Line, Sentence, Span, Token
+from kalamos.document import Document, Line, Sentence, Span, Token
 from kalamos.formats import xml
 from kalamos.formats.sources import InputFile
-from kalamos.formats.tei.cuneiform_writer import MODEL
-from kalamos.formats.tei.prose_writer import AS_READ, REG_SPAN, reg_markup, write_prose
+from kalamos.formats.tei.markup import guess_of
+from kalamos.formats.tei.prose_writer import AS_READ, REG_SPAN, reg_markup
 from kalamos.options import Options
 from kalamos.writing.prose import KEPT, LANGUAGE, token_spans
-
-__all__ = ["read_prose", "write_prose"]
 
 
 def _names(text: str) -> frozenset[str]:
@@ -108,13 +106,10 @@ class _Reader:
 
     def _characters(self, span: Span, parent: xml.Element, language: str | None, kept: bool) -> None:
         for unit in _SOURCE_UNIT.finditer(self._text, *span):
-            text = (
-                " "
-                if unit[0].isspace()
-                else xml.unescape(unit[0])
-                if unit[1] is None
-                else " ".join(unit[1].split())
-            )
+            if unit[1] is not None:
+                text = " ".join(unit[1].split())
+            else:
+                text = " " if unit[0].isspace() else xml.unescape(unit[0])
             if text:
                 self._block.add(text, unit.span(), parent, language, kept or unit[1] is not None)
 
@@ -157,7 +152,7 @@ class _Reader:
         block.add(" ", outer, parent, language)
 
 
-def read_prose(file: InputFile, text: str, root: xml.Element, options: Options) -> Document:
+def read(file: InputFile, text: str, root: xml.Element, options: Options) -> Document:
     reader = _Reader(text, root)
     reader.read_block(root, xml.language_code(root.get(xml.XML_LANG, "")) or None)
     sizes: Counter[str | None] = Counter()
@@ -172,7 +167,7 @@ def read_prose(file: InputFile, text: str, root: xml.Element, options: Options) 
         document.meta["title"] = title
     own = {None, usual, language, options.lang}
     for number, block in enumerate(reader.blocks):
-        line = Line("".join(block.texts), number=cast(int, block.pieces[0].parent.sourceline))
+        line = Line("".join(block.texts), number=xml.line_number(block.pieces[0].parent))
         document.lines.append(line)
         document.sentences.append(Sentence(list(_tokens(block, line.text, number, reader.positions, own))))
     return document
@@ -231,8 +226,6 @@ def _source_span(
 def _read_choice(token: Token, choice: xml.Element, positions: xml.Positions) -> None:
     reg = next(choice.iterfind("{*}reg"))
     token.normal, token.span = " ".join(str(reg.xpath("string()")).split()), positions.outer(choice)
-    if reg.get("resp", "").startswith(MODEL):
-        certainty = reg.get("cert", "")
-        probability = float(certainty) if re.fullmatch(r"[01](\.\d+)?", certainty) else 0.0
-        token.propose("normal", token.normal, Guess(reg.get("resp", "").removeprefix(MODEL), probability))
+    if guess := guess_of(reg):
+        token.propose("normal", token.normal, guess)
     token.extra = {REG_SPAN: "{} {}".format(*positions.outer(reg)), AS_READ: reg_markup(token, "")}

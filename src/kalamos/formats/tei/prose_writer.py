@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from urllib.parse import quote
 
 from kalamos.document import Document, Token
 from kalamos.formats import xml
-from kalamos.formats.splice import Edit, splice
-from kalamos.formats.tei.cuneiform_writer import MODEL, NAMESPACE, header
-from kalamos.formats.text import is_respelt, modern_spelling, modern_words
+from kalamos.formats.splice import Edit, own_text, splice
+from kalamos.formats.tei.markup import NAMESPACE, header, marks_of
 from kalamos.options import Options
+from kalamos.writing.prose import is_respelt, modern_spelling, modern_words
 
 # Keys in the `extra` of a token that was read from a <choice>.
 REG_SPAN = "reg"
@@ -18,9 +17,9 @@ AS_READ = "reg_as_read"
 _PREFIX = re.compile(r"<(\w+:)(?:TEI|teiCorpus)[\s>]")
 
 
-def write_prose(document: Document, options: Options) -> str:
+def write(document: Document, options: Options) -> str:
     source = document.source
-    if not (source and source.format == "tei" and source.text):
+    if not (source and own_text(document, "tei")):
         return _written_anew(document)
     prefix = found[1] if (found := _PREFIX.search(source.text)) else ""
     edits: list[Edit] = []
@@ -48,8 +47,7 @@ def write_prose(document: Document, options: Options) -> str:
 
 
 def reg_markup(token: Token, prefix: str) -> str:
-    guess = token.guess("normal")
-    marks = {"resp": MODEL + quote(guess.model), "cert": f"{round(guess.probability, 2):g}"} if guess else {}
+    marks = marks_of(token.guess("normal"), digits=2)
     return f"<{prefix}reg{xml.format_attributes(marks)}>{xml.escape(modern_spelling(token))}</{prefix}reg>"
 
 
@@ -68,11 +66,18 @@ def _revised(token: Token, prefix: str) -> Iterator[Edit]:
         yield (start, stop), reg_markup(token, prefix)
 
 
+def _labelled_break(label: str | None) -> str:
+    return f"<lb n={xml.quoted(label)}/>" if label else ""
+
+
 def _written_anew(document: Document) -> str:
     """A paragraph for each run of lines, with `<lb/>` where a line ended."""
     pieces: list[str] = []
+    labels = {index: line.label for index, line in enumerate(document.lines) if line.label}
     for sentence in document.sentences:
         for tokens in modern_words(sentence.tokens):
+            if tokens[0].line in labels:
+                pieces.append(_labelled_break(labels.pop(tokens[0].line)))
             word = xml.escape("".join(token.text + token.after for token in tokens[:-1]) + tokens[-1].text)
             if tokens[0].original is not None:
                 word = f"<choice><orig>{xml.escape(tokens[0].original)}</orig><reg>{word}</reg></choice>"
@@ -80,14 +85,14 @@ def _written_anew(document: Document) -> str:
                 word = splice(word, _wrapped(tokens[0], (0, len(word)), ""))
             pieces += (word, xml.escape(tokens[-1].after))
         pieces += [] if pieces and "\n" in pieces[-1] else [" "]
-    text = (
-        "".join(pieces) if document.sentences else xml.escape("\n".join(line.text for line in document.lines))
-    )
-    paragraphs = (part.strip().replace("\n", "\n<lb/>") for part in re.split(r"\n\s*\n", text))
+    if not document.sentences:
+        pieces = [f"{_labelled_break(line.label)}{xml.escape(line.text)}\n" for line in document.lines]
+    runs = re.split(r"\n\s*\n", "".join(pieces))
+    paragraphs = (re.sub(r"\n(?!\s*<lb )", "\n<lb/>", run.strip()) for run in runs)
     body = "".join(f"<p>{paragraph}</p>\n" for paragraph in paragraphs)
     language = xml.format_attributes({"xml:lang": document.language})
     return (
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<TEI xmlns="{NAMESPACE}">\n'
+        f'{xml.declaration(document, "tei")}<TEI xmlns="{NAMESPACE}">\n'
         f"{header(document.meta.get('title', document.id))}"
         f"<text{language}><body>\n{body}</body></text>\n</TEI>\n"
     )

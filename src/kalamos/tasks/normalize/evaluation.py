@@ -10,7 +10,6 @@ from rapidfuzz.distance import Levenshtein
 from kalamos.document import Document, Line, Sentence, Token
 from kalamos.errors import KalamosError
 from kalamos.formats.pairs import NORMAL
-from kalamos.formats.text import modern_lines
 from kalamos.models import Model
 from kalamos.tasks.base import Evaluation, Scores, percent
 from kalamos.tasks.normalize.engine import tables_of
@@ -23,7 +22,7 @@ from kalamos.tasks.normalize.gold import (
     read_gold,
 )
 from kalamos.tasks.normalize.words import folded, is_word, key_of, one_apostrophe
-from kalamos.writing.prose import token_spans
+from kalamos.writing.prose import modern_lines, token_spans
 
 _CLIN_MARKS = re.compile(r"\+|\bDELETED\b")
 _NO_WORD = "$"  # PapyGreek's filler, where one of its two layers lacks a word

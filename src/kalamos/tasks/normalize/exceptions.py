@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from kalamos.errors import KalamosError, raise_fault
-from kalamos.formats.pairs import word_list
+from kalamos.formats.lookups import word_list
 from kalamos.formats.sources import input_files
 from kalamos.options import Options
 from kalamos.tasks.normalize.words import key_of

@@ -1,16 +1,14 @@
 """An analyser's candidates: the text's own, those in a user's lexicon, or those that training met."""
 
-import csv
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
-from unicodedata import normalize
 
 from msgspec import Struct, structs
 
 from kalamos.document import Analysis, Word
-from kalamos.errors import KalamosError
+from kalamos.formats.lookups import lexicon_entries
 from kalamos.formats.sources import input_files
 from kalamos.options import Options
 
@@ -67,25 +65,9 @@ def user_lexicon(options: Options, key: Callable[[str], str]) -> Candidates:
 
 @lru_cache(maxsize=2)
 def _read_lexicon(path: Path, changed: int, encoding: str | None, key: Callable[[str], str]) -> Candidates:
-    """Any fault is raised: a lexicon that is only partly read would mislead silently."""
     found: defaultdict[str, list[Analysis]] = defaultdict(list)
     for file in input_files([path], Options(encoding=encoding)):
-        delimiter = next((mark for mark in "\t;," if mark in file.head()), "\t")
-        rows = csv.reader(file.lines(), delimiter=delimiter)
-        try:
-            for row in rows:
-                form, lemma, tag, gloss = (normalize("NFC", cell).strip() for cell in [*row, *[""] * 4][:4])
-                if (
-                    not (form or lemma)
-                    or form.startswith("#")
-                    or (form.lower(), lemma.lower()) == ("form", "lemma")
-                ):
-                    continue
-                if not (form and lemma):
-                    cause = "an entry has a form and a lemma, and may have a tag and a gloss, between tabs"
-                    raise KalamosError(cause, file.name, rows.line_num)
-                analyses = found[key(form)]
-                analyses.append(Analysis(f"{_BORROWED}{len(analyses) + 1}", lemma, tag, gloss or None))
-        except csv.Error as error:
-            raise KalamosError(f"this is not a table: {error}", file.name, rows.line_num) from None
+        for form, lemma, tag, gloss in lexicon_entries(file):
+            analyses = found[key(form)]
+            analyses.append(Analysis(f"{_BORROWED}{len(analyses) + 1}", lemma, tag, gloss or None))
     return dict(found)

@@ -10,7 +10,8 @@ import numpy as np
 from kalamos import formats
 from kalamos.document import Document, Line
 from kalamos.errors import KalamosError
-from kalamos.formats.pairs import NORMAL, word_list
+from kalamos.formats.lookups import word_list
+from kalamos.formats.pairs import NORMAL
 from kalamos.formats.sources import input_files
 from kalamos.options import Options
 from kalamos.tasks.arrays import Array, Stored

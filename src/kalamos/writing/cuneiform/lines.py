@@ -14,12 +14,12 @@ _PRIME = "['′’´ʹ″\"]"
 _NUMBER = rf"(?:[A-Za-z]\+)?[0-9]++(?:{_PRIME}|[a-z](?![a-z])|[-–][0-9]++)*+"
 _SURFACE = (
     r"(?:[or]\.?|[blrt]\.e\.|e\.|(?i:(?:obv|rev|col|env|[vr]s|l)\.|obv|rev|obverse|reverse|edge|envelope|seal|side)"
-    rf"|(?:face|surface|fragment|seal) \w{{1,8}}(?= +[0-9ivx]))(?:{_PRIME}|\?)*+"
+    rf"|(?:face|surface|fragment|seal)\s\w{{1,8}}(?=\s+[0-9ivx]))(?:{_PRIME}|\?)*+"
 )
 _COLUMN = rf"[ivxl]{{1,7}}+(?:{_PRIME}|\?)*+"
-_WITH_SURFACE = rf"(?:{_SURFACE} ++){{1,3}}(?:{_COLUMN} ++)?{_NUMBER}"
+_WITH_SURFACE = rf"(?:{_SURFACE}\s++){{1,3}}(?:{_COLUMN}\s++)?{_NUMBER}"
 _LABEL = re.compile(
-    rf"\s*+({_WITH_SURFACE}[.):]?|(?:{_COLUMN} ++)?{_NUMBER}[.):]|{_NUMBER}(?:(?<={_PRIME})|(?=\t)))"
+    rf"\s*+({_WITH_SURFACE}[.):]?|(?:{_COLUMN}\s++)?{_NUMBER}[.):]|{_NUMBER}(?:(?<={_PRIME})|(?=\t)))"
     rf"(?:\s++|$|(?={GLYPH}))"
 )
 _NEEDS_NO_STOP = re.compile(rf"{_WITH_SURFACE}|.*(?:[.):]|{_PRIME})")
