@@ -103,6 +103,8 @@ export interface Similar {
   then: string;
   alike: boolean;
   edits: Edit[];
+  text: string;
+  revision: number;
 }
 
 export interface System {

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, product
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, Unpack
 
@@ -10,9 +10,8 @@ from kalamos import formats
 from kalamos.corpus.defaults import CONFIDENCE
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats.output import encode, replacing
-from kalamos.formats.table import output_format
-from kalamos.models import Model, check_destination, open_model, serves
+from kalamos.formats.output import replacing
+from kalamos.models import Model, check_destination, check_serves, open_model
 from kalamos.options import Keywords, log_notice, options_of
 from kalamos.tasks.base import Scorer, Scores, check_engine, evaluation_of, find_task, resolve
 from kalamos.tasks.pipeline import Pipeline
@@ -77,7 +76,7 @@ def sign(query: str, model: ModelLike | None = None) -> "list[SignReport]":
     """Look a sign up by glyph, value, name, code point or list number."""
     from kalamos.tasks.transliterate.signs import look_up_sign
 
-    return look_up_sign(query, open_model(model) if model else None)
+    return look_up_sign(query, _model_for("transliterate", model))
 
 
 def load(
@@ -106,13 +105,10 @@ def write(
     **options: Unpack[Keywords],
 ) -> None:
     """Write documents to one file, in the format that `format` or else the suffix names."""
-    from kalamos.tasks.convert import converted
+    from kalamos.tasks.convert import written_for
 
-    stream, settings = iter(_each(documents)), options_of(options)
-    first = list(islice(stream, 1))
-    format = format or output_format("convert", "text", next(iter(first), None), Path(path))
     with replacing(Path(path)) as file:
-        file.writelines(encode(converted(chain(first, stream), format, settings), format, settings))
+        file.writelines(written_for(_each(documents), Path(path), format, options_of(options)))
 
 
 def render(
@@ -142,7 +138,7 @@ def evaluate(
     settings = options_of(options)
     evaluation = evaluation_of(find_task(task))
     items = [*_each(gold)]
-    scorers: dict[str, Scorer] = {}
+    scorers: list[tuple[str, Scorer]] = []
     if models or engines or not predicted:
         systems = list(product([*_each(models)] or [""], [*_each(engines)] or [""]))
         pipelines = [load(model, task, engine or None, **options) for model, engine in systems]
@@ -151,11 +147,11 @@ def evaluate(
             for model, engine in systems
         ]
         filled = score_pipelines(pipelines, evaluation.documents(items, format, settings))
-        scorers |= zip(names, filled, strict=True)
+        scorers += zip(names, filled, strict=True)
     for path in _each(predicted):
         truth = evaluation.documents(items, format, settings)
         guesses = formats.read([path], None, settings, evaluation.plain_format)
-        scorers[str(path)] = score_predictions(task, truth, guesses, settings)
+        scorers.append((str(path), score_predictions(task, truth, guesses, settings)))
     return reports(task, scorers)
 
 
@@ -182,9 +178,7 @@ def train(
     evaluation_of(found)
     check_engine(found, engine)
     check_destination(Path(output))
-    base_model = open_model(base) if base else None
-    if base_model and not serves(base_model, task):
-        raise KalamosError(f"the model '{base_model.name}' is for `{base_model.manifest.task}`, not `{task}`")
+    base_model = _model_for(task, base)
     if base_model and base_model.folder.resolve() == Path(output).resolve():
         raise KalamosError("the output is the base model; name a new folder", str(output))
     job = Job(
@@ -264,6 +258,13 @@ def suspects(
     return suspects(documents, settings, open_model(model) if model else None, confidence)
 
 
+def _model_for(task: str, model: ModelLike | None) -> Model | None:
+    opened = open_model(model) if model else None
+    if opened:
+        check_serves(opened, task)
+    return opened
+
+
 def _each(given: Any) -> Iterable[Any]:
     """Wherever several may be given, so may one."""
-    return [given] if isinstance(given, str | Path | Document | Model) else given  # type: ignore[no-any-return]
+    return [given] if isinstance(given, str | Path | Document | Model) else given

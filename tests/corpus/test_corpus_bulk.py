@@ -119,6 +119,20 @@ def test_only_what_changed_is_done_again(tmp_path):
     assert (out / "1/1.txt").read_text(encoding="utf-8") == "sza2\n"
 
 
+def test_an_output_that_a_person_edited_is_never_written_over(tmp_path):
+    folder, out = write_texts(tmp_path / "in", 2, 1), tmp_path / "out"
+    kalamos.annotate_files("convert", folder, out)
+    (out / "0/0.txt").write_text("corrected\n", encoding="utf-8")
+    kalamos.annotate_files("convert", folder, out, to="json")
+    for _ in range(2):
+        result = run("cuneify", folder, "-o", out)
+        assert result.exit_code == 1 and "0.txt: this was edited" in result.stderr
+    assert (out / "0/0.txt").read_text(encoding="utf-8") == "corrected\n"
+    assert (out / "1/1.txt").read_text(encoding="utf-8")[0] >= "𒀀"
+    (out / "0/0.txt").unlink()
+    assert kalamos.annotate_files("cuneify", folder, out) == [out / "0/0.txt"]
+
+
 def test_a_networks_output_is_the_same_with_more_jobs_and_after_resuming(tmp_path):
     glyphs = tmp_path / "glyphs"
     kalamos.annotate_files("cuneify", write_texts(tmp_path / "in", 12, 100), glyphs)

@@ -5,9 +5,11 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
 
 import kalamos
-from kalamos import Guess, KalamosError
+from kalamos import Document, Guess, KalamosError, Sentence, Token, Word
 from kalamos.cli import app
 from kalamos.corpus.dates import century_of
 from kalamos.corpus.scan import TimeLimitError
@@ -95,6 +97,10 @@ def corpus(folder, tmp_path_factory):
         ("𒀀𒈾𒈗", ["a-na LUGAL", "a-na šar₃", "[a-na] ⸢LUGAL⸣"]),
         ('[lemma="γράφω"] [Case="Acc"]', ["γράφω ἐπιστολὴν"] * 2),
         ('[lemma="απιων"%cd] "λεγ.*"', ["Ἀπίων λέγει"]),
+        ('"λεγ.*"', ["λέγει"]),
+        ('"ΛΕΓΕΙ"%c', ["λέγει"]),
+        ('"ša {d}EN.LIL₂"', ["ša {d}EN.LIL₂"]),
+        (r'pattern { A [form=re"(x)y"|re"ge(s)loten|(e)\2"|re"(.)ij(?<!\1)"] }', ["gesloten", "hij"]),
         ('[word="{d}EN.LÍL"]', ["{d}EN.LIL₂"]),
         ('[word="."] [pos="PROPN"] within s', []),
         (
@@ -207,6 +213,9 @@ def test_parallels_of_broken_lines(corpus):
         ('[lemma="a"] [lema="b"]', "query:1:14: found 'lema'; expected form, lemma"),
         ("[lemma=a]", "query:1:8: .*quotes"),
         ('[lemma="(a"]', "query:1:8: this is no regular expression"),
+        ('[lemma="(?R)(?R)"]', "query:1:8: of the forms with"),
+        ('[lemma="(?V0)(?V1)"]', "query:1:8: of the forms with"),
+        ("[Case=Dat]", "query:1:7: .*quotes"),
         ('[lemma="a"]{3,1}', "query:1:12: expected counts"),
         ('[lemma="((a{999}){999}){999}"]', "too large"),
         ('[lemma=__import__("os")]', "query:1:8"),
@@ -373,3 +382,41 @@ def test_similar_words(tmp_path):
         corpus.index(kalamos.tag("ἡ ἀδελφὴ καὶ ἡ θυγάτηρ ἔχουσι δραχμὰς καὶ ὀβολούς.", lang="grc"))
         assert corpus.similar("ἀδελφή", least=1)[0].lemma == "θυγάτηρ"
         assert corpus.similar("δραχμή", least=1)[0].lemma == "ὀβολός"
+
+
+def test_a_language_without_vectors_has_similar_words_by_their_contexts(tmp_path):
+    lines = ["ana šarru bēlu", "ana rubû bēlu", "ina ālu ašābu", "ina mātu ašābu"] * 3
+    sentences = [[Word(lemma, n, lemma) for n, lemma in enumerate(line.split())] for line in lines]
+    texts = [
+        Document(str(number), "akk", sentences=[Sentence([Token(word.form) for word in words], words)])
+        for number, words in enumerate(sentences)
+    ]
+    with kalamos.open_corpus(tmp_path / "c.db", create=True) as corpus:
+        corpus.index(texts)
+        assert [(found.lemma, found.similarity) for found in corpus.similar("šarru")][:1] == [("rubû", 1)]
+        assert corpus.similar("ālu")[0].lemma == "mātu"
+        assert corpus.similar("šarru", least=7) == []
+        with pytest.raises(KalamosError, match="has no word vectors"):
+            corpus.similar("šarru", "tag-akk")
+
+
+def test_a_respelt_text_is_found_by_either_spelling(tmp_path):
+    tokens = [Token("de"), Token("Coninck", normal="Koning", guesses={"normal": Guess("model", 0.9)})]
+    with kalamos.open_corpus(tmp_path / "c.db", create=True) as corpus:
+        corpus.index(Document("brief", "nld", sentences=[Sentence(tokens)]))
+        for query in ("coninck", '[normal="Koning"]'):
+            assert [(hit.match, hit.word, hit.machine) for hit in corpus.search(query)] == [
+                ("Coninck", 1, ["normal"])
+            ]
+        assert corpus.texts("brief")[0].size == 2
+
+
+PIECES = [*'[]{}()"\\|&!=<>-*?+.,;:% \n1xά𒀀', "pattern {", "A", "lemma", 're"', "(?", "->", "within s", '"a"']
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from([None, "signs", "cql", "grew"]))
+def test_any_query_gives_hits_or_a_place(corpus, pieces, kind):
+    try:
+        assert len(corpus.search("".join(pieces), kind, limit=3)) <= 3
+    except KalamosError as fault:
+        assert fault.line and fault.column

@@ -113,6 +113,25 @@ def test_a_correction_goes_to_similar_places_as_one_step_but_never_over_a_person
     assert [text.signs(row)[2]["text"] for row in range(4)] == ["šar₃"] + ["LUGAL"] * 3
 
 
+def test_similar_places_are_found_in_other_texts_of_the_language(client):
+    other = OpenText(client, "𒀴𒅗\n𒀀𒈾𒈗")
+    OpenText(client, "a-na LUGAL", language="akk")
+    OpenText(client, "lugal-e", language="sux")
+    text = OpenText(client, "𒀀𒈾𒈗")
+    text.edit("reading", sign(0, 2), "šar₃")
+    [place] = text.get("/similar", **sign(0, 2))
+    assert (place["text"], place["revision"], place["label"]) == (other.name, other.revision, "2")
+    other.change("/edit", place["edits"])
+    assert other.signs(1)[2]["text"] == "šar₃"
+    text.edit("lemma", word(0, 0), "anu")
+    assert [place["then"] for place in text.get("/similar", **word(0, 0))] == ["anu", "anu"]
+
+
+def test_a_text_too_long_for_a_page_is_refused_at_once(client):
+    response = client.post("/api/texts", content=("𒀀" * 250_001).encode())
+    assert response.status_code == 422 and "250,000 characters" in response.json()["detail"]
+
+
 def test_a_stale_tab_changes_nothing(client):
     text = OpenText(client, GLYPHS)
     stale = text.revision

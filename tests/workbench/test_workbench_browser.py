@@ -149,6 +149,21 @@ def test_review_by_keyboard_with_a_restoration_and_similar_places(page):
     expect(words).to_have_count(3 - count)
 
 
+def test_a_correction_goes_to_another_text_only_where_it_is_ticked(page):
+    paste(page, "𒀴𒅗𒈗")
+    settled(page)
+    other = page.url
+    page.go_back()
+    paste(page, "𒀀𒈾𒈗")
+    type_value(page, "sign-0-2", "Reading", "szar3")
+    page.keyboard.press("s")
+    page.get_by_role("checkbox", name="𒀴𒅗𒈗 1").check()
+    button(page, "Apply to 1 place").click()
+    expect(page.get_by_text("Saved in 𒀴𒅗𒈗.")).to_be_visible()
+    page.goto(other)
+    expect(spot(page, "sign-0-2")).to_contain_text("šar₃")
+
+
 def test_dragging_reattaches_refuses_a_cycle_and_the_tree_is_saved_as_svg(page):
     paste(page, "ὁ πατὴρ γράφει.")
 

@@ -1,5 +1,7 @@
 """Requests go to the application in this process. The names in their headers are never looked up."""
 
+import mimetypes
+
 import pytest
 from fastapi.testclient import TestClient
 from workbench_support import GLYPHS, OpenText
@@ -73,3 +75,9 @@ def test_with_a_token_every_request_must_carry_it(desk):
     assert client.get("/", params={"token": TOKEN}).url == "http://desk.example/"
     assert client.get("/api/texts").status_code == 200
     assert client.get("/api/texts", headers={"origin": "http://pages.example"}).status_code == 403
+
+
+def test_the_script_is_served_as_one_whatever_the_windows_registry_says(desk):
+    mimetypes.add_type("text/plain", ".js")
+    client = TestClient(create_app(desk), base_url="http://127.0.0.1")
+    assert client.get("/workbench.js").headers["content-type"].startswith("text/javascript")

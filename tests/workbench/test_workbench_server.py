@@ -3,7 +3,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
-import httpx
+import httpx2
 from workbench_support import GLYPHS, OpenText, serving, sign, word
 
 from kalamos.corpus.store import Store
@@ -15,14 +15,14 @@ def test_a_killed_server_has_lost_no_edit_that_it_confirmed(tmp_path):
     enough = threading.Event()
 
     def keep_editing(text):
-        with suppress(httpx.TransportError):
+        with suppress(httpx2.TransportError):
             for number in range(10_000):
                 text.edit("gloss", word(0, 0), str(number))
                 confirmed[text.name] = number
                 if len(confirmed) == 4 and number >= 10:
                     enough.set()
 
-    with serving(corpus) as (process, address), httpx.Client(base_url=address, timeout=120) as client:
+    with serving(corpus) as (process, address), httpx2.Client(base_url=address, timeout=120) as client:
         texts = [OpenText(client, GLYPHS) for _ in range(4)]
         with ThreadPoolExecutor(4) as pool:
             editors = pool.map(keep_editing, texts)
@@ -39,7 +39,7 @@ def test_a_killed_server_has_lost_no_edit_that_it_confirmed(tmp_path):
 def test_twenty_clients_get_no_errors_and_only_one_wins_a_race(tmp_path):
     with (
         serving(tmp_path / "corpus.sqlite") as (_, address),
-        httpx.Client(base_url=address, timeout=120) as client,
+        httpx2.Client(base_url=address, timeout=120) as client,
     ):
         contested = OpenText(client, GLYPHS)
 

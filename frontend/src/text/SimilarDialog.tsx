@@ -5,15 +5,15 @@ import type { Session } from "./session";
 
 export function SimilarDialog({ session, places }: { session: Session; places: Similar[] }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  const [ticked, setTicked] = useState(places.map((place) => place.alike));
+  const [ticked, setTicked] = useState(places.map((place) => place.alike && place.text === session.name));
   const chosen = places.filter((_, number) => ticked[number]);
   useLayoutEffect(() => dialog.current!.showModal(), []);
 
   function finish() {
-    const edits = dialog.current!.returnValue === "apply" ? chosen.flatMap((place) => place.edits) : [];
+    const wanted = dialog.current!.returnValue === "apply" ? chosen : [];
     session.do(() => {
       session.select(session.selected);
-      return session.edit(edits);
+      return session.editSimilar(wanted);
     });
   }
 
@@ -22,7 +22,7 @@ export function SimilarDialog({ session, places }: { session: Session; places: S
       <h2 id="similar">Similar places</h2>
       <p class="note">
         {places.length
-          ? "A model has another value here. Places with the same neighbour are ticked; one undo takes all back."
+          ? "A model has another value here. Places in this text with the same neighbour are ticked. In each text, one undo takes all back."
           : "There are none. Correct or accept a value first: this finds where a model has another for the same sign or word."}
       </p>
       <div class="scrolling">
@@ -37,7 +37,7 @@ export function SimilarDialog({ session, places }: { session: Session; places: S
                       checked={ticked[number]}
                       onChange={() => setTicked(ticked.with(number, !ticked[number]))}
                     />
-                    {place.label}
+                    {place.text === session.name ? place.label : `${place.text} ${place.label}`}
                   </label>
                 </th>
                 <td class="left">{place.left}</td>

@@ -198,6 +198,23 @@ export class Session {
       this.similar = await call("GET", "text/similar", { ...this.at, ...this.selected.place });
   }
 
+  /** A step in each text. Another text that has changed meanwhile is left out, and named. */
+  async editSimilar(places: Similar[]): Promise<void> {
+    const editsIn = (name: string) => places.flatMap((place) => (place.text === name ? place.edits : []));
+    const revisions = new Map(places.map((place) => [place.text, place.revision]));
+    await this.edit(editsIn(this.name), revisions.get(this.name));
+    revisions.delete(this.name);
+    const notices = [];
+    for (const [name, revision] of revisions)
+      notices.push(
+        await call("POST", "text/edit", { name, revision }, editsIn(name)).then(
+          () => `Saved in ${name}.`,
+          (error) => `Not saved in ${name}: ${asProblem(error).message}`,
+        ),
+      );
+    this.notices = [...this.notices, ...notices];
+  }
+
   async export(format: string): Promise<void> {
     this.notices = await download("text/export", { name: this.name, format });
   }

@@ -14,8 +14,6 @@ from kalamos.cli import files
 from kalamos.cli import parameters as p
 from kalamos.cli.messages import Messages, with_progress
 from kalamos.corpus.runs import Run, Work
-from kalamos.formats.output import encode
-from kalamos.formats.table import format_of_suffix, output_format
 from kalamos.options import Options
 
 _SHARED = p.together(
@@ -55,29 +53,32 @@ def _run(
     engine: str | None,
     **settings: Any,
 ) -> None:
+    from kalamos.tasks.convert import written
+
     path = p.path(output) if output else None
     is_folder = bool(output and _is_folder(output, inputs))
     files.check_output(path, [*inputs, settings.get("lexicon")])
     files.check_terminal(to, path)
     with Messages() as messages:
         options = Options(**settings, **messages.hooks, colour=files.shows_colour(path))
-        target = to or (format_of_suffix(path) if path and not is_folder else None)
-        run = Run(Work(task, model, engine, target), options, jobs, scheduler)
+        run = Run(Work(task, model, engine, to), options, jobs, scheduler)
         documents = files.read_inputs(inputs, text, format, options)
         if path and is_folder:
             from kalamos.corpus.bulk import FolderRun
 
-            written = FolderRun(run, inputs, path, format)
-            deque(with_progress(written, "files", written.pending), maxlen=0)
+            done = FolderRun(run, inputs, path, format)
+            deque(with_progress(done, "files", done.pending), maxlen=0)
             return
         documents = run.pipe(documents)
         if inputs and not files.is_terminal(path):
             documents = with_progress(documents, "texts")
         first = list(islice(documents, 1))
-        if not first and messages.faults:
-            return  # an earlier output is worth more than an empty one
-        to = to or output_format(task, run.default_format, next(iter(first), None), path)
-        files.emit(encode(chain(first, documents), to, options) if first or path else (), path)
+        to = run.format_for(next(iter(first), None), path)
+        pieces = written(chain(first, documents), to, options)
+        start = list(islice(pieces, 1))
+        # An earlier output is worth more than an empty one.
+        if (first and start) or (path and not messages.faults):
+            files.emit(chain(start, pieces), path)
 
 
 def _is_folder(output: str, inputs: Sequence[str]) -> bool:

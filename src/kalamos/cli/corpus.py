@@ -14,7 +14,6 @@ from kalamos.cli.messages import Messages, counting, with_progress
 from kalamos.corpus.defaults import CONFIDENCE
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats.output import encode
 from kalamos.formats.table import format_of_suffix
 from kalamos.options import Options
 
@@ -77,6 +76,7 @@ def texts(
 ) -> None:
     """List, export or remove the texts of a corpus file. By default, all are listed."""
     from kalamos.corpus import reports
+    from kalamos.tasks.convert import written_for
 
     if corrections + export + remove > 1 or (remove and not names):
         raise KalamosError("give one of --corrections, --export, and --remove with the texts' names")
@@ -85,9 +85,11 @@ def texts(
         if remove:
             opened.remove(*names, force=force)
         elif export:
-            format = to or (output and format_of_suffix(output)) or "json"
+            format = to or (None if output and format_of_suffix(output) else "json")
             files.check_terminal(format, output)
-            files.emit(encode(opened.documents(*names), format, Options(**messages.hooks)), output)
+            files.emit(
+                written_for(opened.documents(*names), output, format, Options(**messages.hooks)), output
+            )
         elif corrections:
             files.Destination(to, output, []).write(reports.of_corrections(opened.corrections(*names)))
         else:

@@ -1,6 +1,7 @@
 """Where a command's input comes from, and where its output goes."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,11 +16,16 @@ from kalamos.options import Options
 if TYPE_CHECKING:
     from kalamos.corpus.reports import Report
 
+# Signs, Greek or several words, and no path.
+_TEXT = re.compile(r"(?!.*([/\\]|\.\w+$)).*[^!-~].*", re.DOTALL)
+
 
 def read_inputs(
     inputs: Sequence[str], text: str | None, format: str | None, options: Options
 ) -> Iterator[Document]:
     if text is None:
+        if len(inputs) == 1 and _TEXT.fullmatch(inputs[0]) and not os.path.lexists(inputs[0]):
+            raise KalamosError("no such file or folder; to give the text itself, use --text", inputs[0])
         return formats.read(or_standard_input(inputs, options), format, options)
     if inputs:
         raise KalamosError("give either --text or input files, not both")

@@ -140,13 +140,15 @@ def lemma(
     with Messages() as messages, api.open_corpus(corpus, notify=messages.notify) as opened:
         if timeline:
             _show_counts(lemma, opened.timeline(lemma, **scope), ["time"], destination, chart)
-        elif similar:
-            destination.write(
-                reports.of_records(opened.similar(lemma, model, least, limit, **scope), Neighbour)
-            )
+            return
+        if similar:
+            report = reports.of_records(opened.similar(lemma, model, least, limit, **scope), Neighbour)
         else:
             found = opened.collocations(lemma, None if dependency else window, least, limit, **scope)
-            destination.write(reports.of_records(found, Collocate))
+            report = reports.of_records(found, Collocate)
+        destination.write(report)
+        if not report.items:
+            messages.notify(f"nothing was found {least} times or more; see --least")
 
 
 def _scope(where: list[tuple[str, str]], **given: Any) -> dict[str, Any]:

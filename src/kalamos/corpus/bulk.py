@@ -15,11 +15,12 @@ from kalamos.corpus import journal
 from kalamos.corpus.runs import Run
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats.output import encode, replacing
+from kalamos.formats.output import replacing
 from kalamos.formats.sources import InputFile, input_files
-from kalamos.formats.table import FORMATS, output_format, reader
+from kalamos.formats.table import FORMATS, reader
 from kalamos.models import open_model, shipped_models
 from kalamos.tasks.base import batched
+from kalamos.tasks.convert import written
 
 # Small files share batches, in lots of about this many bytes. A resumed run repeats a whole lot.
 _LOT_BYTES = 200_000
@@ -159,12 +160,11 @@ class FolderRun:
             yield from batched(documents(lot))
 
     def _write(self, item: _Item, first: Document, others: Iterator[Document]) -> Iterator[Path]:
-        work = self._run.work
-        format = work.to or output_format(work.task, self._run.default_format, first)
+        format = self._run.format_for(first)
         name = item.name + (*FORMATS[format].suffixes, ".txt")[0]
         target = self._folder / name
         stopped: list[KalamosError] = []
-        written = hashlib.sha256()
+        content = hashlib.sha256()
 
         def documents() -> Iterator[Document]:
             yield first
@@ -178,17 +178,17 @@ class FolderRun:
             if self._is_input(target.resolve()):
                 raise KalamosError("the output would overwrite an input; name another folder", str(target))
             with replacing(target) as stream:
-                for piece in encode(documents(), format, self._run.options):
+                for piece in written(documents(), format, self._run.options):
                     stream.write(piece)
-                    written.update(piece)
-                self._check_untouched(name, _short(written))
+                    content.update(piece)
+                self._check_untouched(name, _short(content))
         except KalamosError as fault:
             if stopped:  # the run's fault, not this file's
                 raise
             item.is_faulty, fault.file = True, fault.file or first.origin
             self._report(fault)
             return
-        self._journal.add(item.name, "" if item.is_faulty else item.digest, name, _short(written))
+        self._journal.add(item.name, "" if item.is_faulty else item.digest, name, _short(content))
         item.is_done = True
         yield target
 

@@ -19,6 +19,7 @@ from kalamos.writing.cuneiform import render
 from kalamos.writing.cuneiform.parse import FAULT, parse_signs
 from kalamos.writing.cuneiform.tokens import tokenise, word_form
 from kalamos.writing.greek.forms import is_punctuation, plain_form, plain_lemma
+from kalamos.writing.greek.sentences import DELETED
 
 # Bits of the column `flags`.
 RESTORED = 1
@@ -53,8 +54,13 @@ class Columns:
         self._groups = 0
 
     def add(self, name: str, document: Document) -> None:
-        """The document is changed: a cuneiform text is divided into words."""
+        """The document is changed: cuneiform is divided into words, and so are the bare tokens of prose."""
         tokenise(document)
+        for sentence in document.sentences:
+            if not sentence.words and not any(
+                token.extra and DELETED in token.extra for token in sentence.tokens
+            ):
+                sentence.words = [Word(token.text, place) for place, token in enumerate(sentence.tokens)]
         about = document.meta | {"text": name, "language": document.language or ""}
         self._parts.append(_dated(about))
         cuneiform = w.is_cuneiform(document)

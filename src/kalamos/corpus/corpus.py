@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from kalamos.corpus import hits
 from kalamos.corpus.defaults import CONTEXT, LEAST, ROWS, TIME_LIMIT, WIDEST_CONTEXT, WINDOW
 from kalamos.corpus.index import Index, refresh
+from kalamos.corpus.patterns import Query
 from kalamos.corpus.queries import Kind, check_length, parse_query
 from kalamos.corpus.scan import Scan, Scope
 from kalamos.corpus.store import Store
@@ -126,6 +127,11 @@ class Corpus(Store):
         check_length(lemma)
         with self._scan(**scope) as scan:
             return similar(scan, lemma, open_model(model) if model else None, least, limit)
+
+    def texts_with_guesses(self, query: Query, **scope: Any) -> list[str]:
+        """The texts in which a model has guessed at something that this parsed query finds."""
+        with self._scan(**scope) as scan:
+            return hits.texts_with_guesses(scan, query)
 
     def values(self, field: str) -> list[str]:
         """The values that a field of the metadata has, for choosing a filter."""

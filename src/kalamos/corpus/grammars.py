@@ -14,6 +14,8 @@ from kalamos.corpus.patterns import QueryError
 MOST_REPEATS = 100
 MOST_NODES = 12
 _DEEPEST = 30
+# A regular expression that calls itself can fill the memory within its time limit.
+_EXTENSION = re.compile(r"\(\?(?![:=!]|<[=!]|i\))")
 
 _STRING = r"""STRING: /"(\\.|[^"\\])*"/"""
 _CQL = rf"""
@@ -131,6 +133,8 @@ def _expression(token: Token) -> str:
         size *= max([1, *(int(count[:9]) for count in counts.split(",") if count)])
     if size > MOST_REPEATS**2 or source.count("(") > 2 * _DEEPEST:
         raise _fault("this regular expression is too large", token)
+    if _EXTENSION.search(re.sub(r"\\.", "_", source)):
+        raise _fault("of the forms with `(?`, only `(?:`, lookarounds and `(?i)` are supported", token)
     try:
         regex.compile(source)
     except regex.error as error:

@@ -93,6 +93,16 @@ def hits(scan: Scan, query: p.Query, offset: int, limit: int | None, context: in
             return
 
 
+def texts_with_guesses(scan: Scan, query: p.Query) -> list[str]:
+    """The names of the texts in which a match starts at a word or sign that has a model's value."""
+    names = []
+    for block in scan.blocks():
+        rows = matches_in(scan, block, query).first
+        parts = block[f"{query.layer}.part"][rows[block[f"{query.layer}.guessed"][rows] != 0]]
+        names += scan.index.decoded("parts.text", np.unique(block["parts.text"][parts]))
+    return names
+
+
 def shown(index: Index, block: Block, found: Matches, context: int) -> Iterator[Hit]:
     layer = found.layer
     flags, parts, texts = block[f"{layer}.flags"], block[f"{layer}.part"], block[f"{layer}.text"]

@@ -37,9 +37,11 @@ LONGEST_STAR = 10  # signs
 
 _GREW = re.compile(r"\s*(?:%.*\n\s*)*(?:(?:pattern|without)\s*\{|pattern\b.*(?:[\[}]|->))", re.DOTALL)
 # An editor's `[a-na]` and Hittite `[nu=za]` are words, so brackets alone do not make a query CQL.
+# One word in quotes is CQL; several are a phrase.
 _CQL = re.compile(
     rf"""\[[\s!(]*(?:{"|".join(ATTRIBUTES)})\b | \[.*=\s*' | \[.*"
-    | ".*"\s*[\["] | ^\s*\[\s*\]\s*(?:$|[*+?{{\[])""",
+    | \[\s*[A-Z][a-z]+\s*=\s*[A-Z][a-z] | ^[\s(]*\[\s*\][\s)]*(?:$|[*+?{{\[|]|within\b)
+    | ".*"\s*(?:[\["%|)*+?{{]|within\b) | ^\s*"[^\s𒀀-𒕏]+"\s*$""",
     re.VERBOSE,
 )
 _SIGN_WILDCARD = re.compile(r"(?<![^\s.\-𒀀-𒕏])[?*](?![^\s.\-𒀀-𒕏])")

@@ -7,13 +7,15 @@ work is shared out, and the output is the same for any number of workers.
 import os
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.formats.table import writer
+from kalamos.formats.table import output_format, writer
 from kalamos.models import Model, open_model
 from kalamos.options import Options
 from kalamos.tasks.base import batched, find_task
@@ -53,14 +55,18 @@ class Run(msgspec.Struct):
         elif self.work.model or self.work.engine:
             raise KalamosError("`convert` uses no model and no engine")
 
-    @property
-    def default_format(self) -> str:
-        return "text" if self.work.task == "convert" else find_task(self.work.task).default_format
+    def format_for(self, first: Document | None, output: Path | None = None) -> str:
+        task = self.work.task
+        default = "text" if task == "convert" else find_task(task).default_format
+        return self.work.to or output_format(task, default, first, output)
 
     def pipe(self, documents: Iterable[Document]) -> Iterator[Document]:
         return filter(None, self.results(batched(documents)))
 
     def results(self, batches: Iterable[list[Document]]) -> Iterator[Document | None]:
+        if self.work.task == "convert":  # all its work is the reader's and the writer's
+            yield from chain.from_iterable(batches)
+            return
         if self.jobs == 1 and not self.scheduler:
             for batch in batches:
                 yield from _annotated(self.work, batch, self.options)
@@ -85,12 +91,7 @@ def _model(name: str, run: bytes) -> Model:
 
 
 def _annotated(work: Work, batch: list[Document], options: Options) -> Results:
-    if work.task == "convert":
-        from kalamos.tasks.convert import converted
-
-        done = set(map(id, converted(batch, work.to, options)))
-    else:
-        done = set(map(id, work.pipeline(options).pipe(batch)))
+    done = set(map(id, work.pipeline(options).pipe(batch)))
     return [document if id(document) in done else None for document in batch]
 
 

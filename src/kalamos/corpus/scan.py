@@ -36,6 +36,10 @@ class Scope:
     confirmed: bool = False  # leave out words whose queried fields are a model's
     time_limit: float = TIME_LIMIT
 
+    def __post_init__(self) -> None:
+        if not self.time_limit >= 0:
+            raise KalamosError("the time limit is a number of seconds")
+
 
 class Scan:
     def __init__(self, index: Index, scope: Scope) -> None:
@@ -157,20 +161,21 @@ class Scan:
             return [*self.index.codes(name, literals).values(), *globbed]
         import regex
 
-        source = "|".join(f"(?:{one})" for one in (*map(regex.escape, literals), *expressions))
+        # Each expression stands alone, so that its groups keep their numbers.
+        sources = (*["|".join(map(regex.escape, literals))] * bool(literals), *expressions)
         fold = without_accents if test.ignore_accents else str
+        flags = regex.IGNORECASE * (test.ignore_case or test.attribute == "word")
         try:
-            wanted = regex.compile(
-                fold(source), regex.IGNORECASE * (test.ignore_case or test.attribute == "word")
-            )
+            terms = self.vocabulary(layer, test.attribute)
             return [
                 code
-                for code, term in enumerate(self.vocabulary(layer, test.attribute))
+                for wanted in [regex.compile(fold(source), flags) for source in sources]
+                for code, term in enumerate(terms)
                 for value in (term, *(term.split(",") if is_feature else ()))
                 if value and wanted.fullmatch(fold(value), timeout=self.check_time())
             ]
         except regex.error as error:
-            raise p.QueryError(f"this is no regular expression: {error}") from None
+            raise p.QueryError(f"this is no regular expression: {error}", column=1) from None
         except TimeoutError:
             raise self._too_slow() from None
 

@@ -192,7 +192,7 @@ class Store:
     def corrections(self, *names: str) -> list[Correction]:
         """The log of the named texts or of all, oldest first."""
         with self.database.reading() as connection:
-            rows = [self._row(connection, name) for name in names]
+            rows: list[_Row | None] = [self._row(connection, name) for name in names]
             return [entry for row in rows or [None] for entry in _corrections(connection, row)]
 
     def remove(self, *names: str, force: bool = False, revision: int | None = None) -> None:
@@ -285,7 +285,7 @@ def _resize(connection: sqlite3.Connection, number: int, size: int) -> None:
 def _write(
     connection: sqlite3.Connection, row: _Row, document: Document, packed: bytes = b"", compression: int = 1
 ) -> _Row:
-    size = sum(len(sentence.words) for sentence in document.sentences)
+    size = sum(len(sentence.words or sentence.tokens) for sentence in document.sentences)
     size += sum(len(line.signs) for line in document.lines if line.signs)
     _resize(connection, row.number, size)
     # One clock for all texts, so that a revision of a removed text is never valid again.

@@ -1,6 +1,13 @@
 """The model folder, and the runtime for its networks."""
 
-from kalamos.models.catalogue import open_model, serves, shipped_languages, shipped_model, shipped_models
+from kalamos.models.catalogue import (
+    check_serves,
+    open_model,
+    serves,
+    shipped_languages,
+    shipped_model,
+    shipped_models,
+)
 from kalamos.models.folder import Model, check_destination, pack_arrays, save_model
 from kalamos.models.manifest import UNDETERMINED, Credit, Manifest
 
@@ -10,6 +17,7 @@ __all__ = [
     "Manifest",
     "Model",
     "check_destination",
+    "check_serves",
     "open_model",
     "pack_arrays",
     "save_model",

@@ -34,6 +34,15 @@ def serves(model: Model, task: str, engine: str | None = None) -> bool:
     return task in (manifest.task, *manifest.other_tasks) and engine in engines
 
 
+def check_serves(model: Model, task: str, engine: str | None = None) -> None:
+    manifest = model.manifest
+    if not serves(model, task):
+        raise KalamosError(f"the model '{model.name}' is for `{manifest.task}`, not `{task}`")
+    if not serves(model, task, engine):
+        engines = ", ".join((manifest.engine, *manifest.other_engines))
+        raise KalamosError(f"the model '{model.name}' has no engine '{engine}'; it has {engines}")
+
+
 def shipped_languages(task: str, engine: str | None = None) -> list[str]:
     manifests = [model.manifest for model in shipped_models() if serves(model, task, engine)]
     return sorted({language for entry in manifests for language in (entry.language, *entry.other_languages)})

@@ -41,6 +41,8 @@ def score_predictions(
     truths, guesses = list(prepared(gold)), list(prepared(predicted))
     if not truths:
         raise KalamosError("the gold holds no text to score")
+    if not guesses:
+        raise KalamosError("the predictions hold no text to score")
     if len(truths) != len(guesses):
         # Many files of gold may have been annotated into one, or the reverse.
         truths, guesses = [_joined(truths)], [_joined(guesses)]
@@ -61,8 +63,11 @@ def _joined(documents: Sequence[Document]) -> Document:
     return whole
 
 
-def reports(task: str, scorers: dict[str, Scorer]) -> list[Scores]:
+def reports(task: str, named: Sequence[tuple[str, Scorer]]) -> list[Scores]:
     """One report for each named system. Each of several also holds its part of the comparison."""
+    scorers: dict[str, Scorer] = {}
+    for number, (name, scorer) in enumerate(named, 1):
+        scorers[f"{name} ({number})" if name in scorers else name] = scorer
     results = {name: {"system": name} | scorer.scores() for name, scorer in scorers.items()}
     compare = evaluation_of(find_task(task)).compare
     if compare and len(scorers) > 1:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from kalamos import formats
 from kalamos.document import Document
 from kalamos.errors import KalamosError
-from kalamos.models import UNDETERMINED, Model, serves, shipped_languages, shipped_model
+from kalamos.models import UNDETERMINED, Model, check_serves, shipped_languages, shipped_model
 from kalamos.options import Options
 from kalamos.tasks.base import Engine, batched, check_engine, find_task, resolve, start_engine
 
@@ -140,11 +140,7 @@ class Pipeline:
         manifest = model.manifest
         if not self.task.needs_model:
             raise KalamosError(f"`{self.task.name}` uses no model")
-        if not serves(model, self.task.name):
-            raise KalamosError(f"the model '{model.name}' is for `{manifest.task}`, not `{self.task.name}`")
-        if not serves(model, self.task.name, self.engine):
-            engines = ", ".join((manifest.engine, *manifest.other_engines))
-            raise KalamosError(f"the model '{model.name}' has no engine '{self.engine}'; it has {engines}")
+        check_serves(model, self.task.name, self.engine)
         if self.options.lang not in (None, manifest.language, *manifest.other_languages):
             raise KalamosError(
                 f"the model '{model.name}' is for '{manifest.language}', not '{self.options.lang}'"

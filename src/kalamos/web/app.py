@@ -1,5 +1,6 @@
 """The application: its page, its API, its guards and its error messages."""
 
+import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,10 +16,14 @@ from kalamos.web.routes import router
 from kalamos.workbench.desk import Desk
 
 _HERE = Path(__file__).parent
+# Windows takes these from its registry, where they are often wrong, and a browser then refuses the file.
+_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _STATUSES: dict[type[Exception], int] = {UnknownTextError: 404, StaleRevisionError: 409}
 
 
 def create_app(desk: Desk, token: str | None = None) -> FastAPI:
+    for suffix, kind in _MEDIA_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     # FastAPI's own documentation pages load their scripts from the network.
     app = FastAPI(
         title="kalamos workbench",

@@ -135,8 +135,8 @@ def get_choices(desk: TheDesk, name: str, revision: Revision, place: At) -> Insp
 
 @router.get("/text/similar")
 def get_similar(desk: TheDesk, name: str, revision: Revision, place: At) -> list[Similar]:
-    """Where the correction at a place could be made again, with the edits that would do it."""
-    return similar_places(desk.document(name, revision), place)
+    """Where the correction at a place could be made again, in any text, with the edits that would do it."""
+    return similar_places(desk.store, name, revision, desk.document(name, revision), place)
 
 
 @router.post("/text/compare")

@@ -11,10 +11,10 @@ from kalamos.corpus.store import StaleRevisionError, Store, Stored
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats import InputFile
-from kalamos.formats.output import encode
 from kalamos.formats.table import FORMATS
 from kalamos.models import Model
 from kalamos.options import Options
+from kalamos.tasks.convert import written
 from kalamos.workbench import intake
 from kalamos.workbench.correcting import corrected, run_again
 from kalamos.workbench.edits import Edit, has_agdt_tags
@@ -164,7 +164,7 @@ class Desk:
         notices, document = Notices(), self.copy_of(name)
         if format not in (fitting := _formats(document)):
             raise KalamosError(f"this text can be written as {', '.join(fitting)}; not as '{format}'")
-        content = b"".join(encode([document], format, notices.options))
+        content = b"".join(written([document], format, notices.options))
         stem = re.sub(r"\W+", "-", name).strip("-") or "text"
         return Export(stem + FORMATS[format].suffixes[0], content, notices.lines)
 

@@ -18,6 +18,7 @@ from kalamos.writing.cuneiform.tokens import tokenise
 # How a text is shown: by line, as trees, by sentence with its analyses, or beside its modern spelling.
 Kind = Literal["cuneiform", "tree", "words", "spelling"]
 
+LONGEST_TEXT = 250_000  # characters; a page holds the whole text
 _NAME_WORDS, _NAME_GLYPHS, _NAME_LETTERS = 4, 10, 60
 
 
@@ -43,6 +44,9 @@ def read(file: formats.InputFile, options: Options) -> list[Document]:
 
 def analyse(document: Document, language: str | None, shelf: Shelf, options: Options) -> None:
     """Run what there is for the text's language. What the text itself gives is kept."""
+    if sum(len(line.text) for line in document.lines) > LONGEST_TEXT:
+        cause = f"this text is over the workbench's limit of {LONGEST_TEXT:,} characters; add it in parts"
+        raise KalamosError(cause, document.origin)
     document.language = language = language or document.language or _language_of(document)
     if language in ("akk", "sux") and not document.sentences:
         parse_lines(document, options)

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import shutil
+import signal
 import threading
 import zlib
 from collections.abc import Iterator, Sequence
@@ -161,7 +162,7 @@ class Trainer:
                     news = receiver.recv()
                     for name, value in news.items():
                         setattr(self.progress, name, value)
-            except EOFError:
+            except (EOFError, OSError):  # the latter if it was ended in the middle of a report
                 process.join()
         if self.progress.after and self.progress.state == "running":
             self._shelf.add(Model(output))
@@ -180,6 +181,7 @@ def _train(
     sender: Connection, task: str, base: Path, output: Path, data: list[Document], held: list[Document]
 ) -> None:
     """If the server is gone, the next report fails, and that ends the training."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then cancels this
     items = [item for document in held for item in items_of(document, task) if not isinstance(item, Gap)]
     figures = [figure for name, figure in _FIGURES[task].items() if any(i.is_given(name) for i in items)]
 

@@ -1,8 +1,10 @@
-"""Finds the places in a text where a correction may be wanted again."""
+"""Finds the places where a correction may be wanted again: in its own text, and then in the others."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from kalamos.corpus.corpus import Corpus
+from kalamos.corpus.patterns import Is, One, Query, SequenceQuery, Series
 from kalamos.document import Document, Gap, Sign, Token, Word
 from kalamos.document.edits import Place, item_at
 from kalamos.tasks.transliterate.stream import Tag
@@ -11,7 +13,7 @@ from kalamos.workbench.views import grammar_of
 from kalamos.writing.cuneiform.render import plain_form, render_signs
 from kalamos.writing.greek.forms import analysis_form
 
-MOST = 200
+MOST = 200  # places, and other texts that are opened
 _CONTEXT = 5
 _WORD_FIELDS: tuple[Action, ...] = ("lemma", "gloss", "pos", "tag")
 
@@ -28,24 +30,50 @@ class Similar:
     then: str
     alike: bool  # a neighbour is the same too, or the value seldom depends on neighbours
     edits: list[Edit]
+    text: str = ""  # where the edits are to be made
+    revision: int = 0
 
 
-def similar_places(document: Document, place: Place) -> list[Similar]:
-    item = item_at(document, place)
+def similar_places(corpus: Corpus, name: str, revision: int, source: Document, place: Place) -> list[Similar]:
+    """`source` is the text `name` at `revision`, with the correction at `place`."""
+    item = item_at(source, place)
     if isinstance(item, Gap):
         return []
+
+    def within(document: Document, text: str, revision: int) -> list[Similar]:
+        if isinstance(item, Sign):
+            found = _signs(document, source, place, item)
+        else:
+            found = (
+                _words(document, source, place, item) if isinstance(item, Word) else _tokens(document, item)
+            )
+        return [
+            replace(one, text=text, revision=revision) for one in sorted(found, key=lambda s: not s.alike)
+        ]
+
+    places = within(source, name, revision)
+    others = corpus.texts_with_guesses(_query_for(item), language=source.language or ())
+    for other in [other for other in reversed(others) if other != name][:MOST]:
+        if len(places) >= MOST:
+            break
+        stored = corpus.get(other)
+        places += within(stored.document, other, stored.revision)
+    return places[:MOST]
+
+
+def _query_for(item: Sign | Word | Token) -> Query:
     if isinstance(item, Sign):
-        found = _signs(document, place, item)
-    else:
-        found = _words(document, place, item) if isinstance(item, Word) else _tokens(document, item)
-    return sorted(found, key=lambda similar: not similar.alike)[:MOST]
+        return SequenceQuery(
+            "signs", Series(tuple(One(Is("glyph", (glyph,))) for glyph in item.glyph or "?"))
+        )
+    return SequenceQuery("words", One(Is("word", (item.form if isinstance(item, Word) else item.text,))))
 
 
-def _signs(document: Document, place: Place, model: Sign) -> Iterator[Similar]:
+def _signs(document: Document, source: Document, place: Place, model: Sign) -> Iterator[Similar]:
     if not (model.reading and model.is_given("reading")):
         return
     value = Tag(model.reading, model.role or "syllable", model.glyph).shown
-    own = _neighbours(_glyphs(document.lines[place.unit].signs or []), place.index)
+    own = _neighbours(_glyphs(source.lines[place.unit].signs or []), place.index)
     for number, line in enumerate(document.lines):
         signs = line.signs or []
         for index, sign in enumerate(signs):
@@ -64,11 +92,13 @@ def _signs(document: Document, place: Place, model: Sign) -> Iterator[Similar]:
                 )
 
 
-def _words(document: Document, place: Place, model: Word) -> Iterator[Similar]:
+def _words(document: Document, source: Document, place: Place, model: Word) -> Iterator[Similar]:
     given = {name: getattr(model, name) for name in _WORD_FIELDS if model.is_given(name)}
+    if document.meta.get("scheme", "agdt") != source.meta.get("scheme", "agdt"):
+        return  # its tags are of another set
     key = analysis_form if document.language == "grc" else str
     form = key(model.form)
-    own = _neighbours([word.form for word in document.sentences[place.unit].words], place.index)
+    own = _neighbours([word.form for word in source.sentences[place.unit].words], place.index)
     for unit, sentence in enumerate(document.sentences):
         forms = [word.form for word in sentence.words]
         for index, word in enumerate(sentence.words):

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta
 
 from kalamos.errors import KalamosError
-from kalamos.models import Credit, Model, pack_arrays, save_model
+from kalamos.models import UNDETERMINED, Credit, Model, pack_arrays, save_model
 from kalamos.tasks.arrays import Array
 from kalamos.tasks.normalize.engine import tables_of
 from kalamos.tasks.normalize.lexicon import Lexicon
@@ -106,7 +106,9 @@ class _Data:
         documents = job.documents(job.data)
         first = list(islice(documents, 1))
         stated = [job.options.lang, job.base and job.base.manifest.language, *(d.language for d in first)]
-        self.language: str = next((language for language in stated if isinstance(language, str)), "und")
+        self.language: str = next(
+            (language for language in stated if isinstance(language, str)), UNDETERMINED
+        )
         corpus = read_corpus(chain(first, documents), numbering, job.options)
         dev = read_corpus(job.documents(job.dev), numbering, job.options)
         base = tables_of(job.base) if job.base else None

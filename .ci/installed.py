@@ -1,0 +1,88 @@
+"""Checks a plain installation from an empty folder: every command works, with no torch and no network."""
+
+import io
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.request import urlopen
+
+from kalamos.cli import main
+from kalamos.models import shipped_models
+
+# Each command, and something that it prints.
+COMMANDS = {
+    "transliterate glyphs.txt --engine hmm": "a-na LUGAL",
+    "transliterate glyphs.txt --engine memm": "a-na LUGAL",
+    "cuneify --text 'a-na LUGAL'": "𒀀𒈾 𒈗",
+    "segment glyphs.txt": "𒀀𒈾 𒈗",
+    "restore --text 'a-na LUGAL be-[x]-ia'": "‡li₂",
+    "sign 𒈗": "LUGAL",
+    "tag glyphs.txt --to html": "šarru",
+    "tag --lang sux --text '1(diš) udu niga'": "sheep",
+    "tag --lang hit --text 'nu LUGAL-uš'": "NOM.SG",
+    "parse --text 'Ἀπίων τῷ πατρὶ χαίρειν.' -o letter.xml": "",
+    "normalize --lang nld --text 'Ende Godt seyde'": "zeide",
+    "normalize --lang deu --text 'vnd er sprach'": "und",
+    "normalize --lang fra --text 'Il estoit'": "était",
+    "normalize --text 'τῷ πατρὶ χαίριν'": "χαίρειν",
+    "convert --from betacode --text 'lo/gos'": "λόγος",
+    "evaluate normalize pairs.tsv --lang nld --chart scores.svg": "bleu",
+    "index letter.xml --corpus texts.db": "1 added",
+    "search 'pattern { V [lemma=χαίρω] }' --corpus texts.db": "χαίρειν",
+    "glossary --corpus texts.db -o glossary.xlsx": "",
+}
+
+
+def run(command: str) -> tuple[object, str]:
+    sys.argv[1:] = shlex.split(command)
+    printed = io.BytesIO()
+    console = io.TextIOWrapper(printed, "cp1252", write_through=True)
+    with redirect_stdout(console), redirect_stderr(console):
+        try:
+            main()
+        except SystemExit as stop:
+            return stop.code, printed.getvalue().decode()
+
+
+def check_program() -> None:
+    done = subprocess.run(["kalamos", "transliterate", "glyphs.txt", "--jobs", "2"], stdout=subprocess.PIPE)
+    assert done.stdout.decode() == "a-na LUGAL\n", done
+
+
+def check_workbench() -> None:
+    command = ["kalamos", "serve", "--corpus", "desk.db", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", server.stderr.readline())[0]
+            for path in ("/", "/workbench.js", "/fonts/NotoSansCuneiform-Regular.woff2"):
+                assert urlopen(address + path).read(), path
+            assert "šarru" in urlopen(f"{address}/api/texts", "𒀀𒈾𒈗".encode()).read().decode()
+        finally:
+            server.kill()
+
+
+def refuse_the_network(event: str, arguments: tuple[object, ...]) -> None:
+    assert not event.startswith("socket."), (event, arguments)
+
+
+if __name__ == "__main__":
+    assert not find_spec("torch"), "a plain install brought torch"
+    assert files("kalamos").joinpath("py.typed").is_file()
+    for model in shipped_models():
+        assert sum(path.stat().st_size for path in model.folder.iterdir()) <= 20 << 20, model.name
+    Path("glyphs.txt").write_text("𒀀𒈾𒈗\n", "utf-8")
+    Path("pairs.tsv").write_text("ende\ten\nseyde\tzeide\n", "utf-8")
+    check_program()
+    check_workbench()
+    sys.addaudithook(refuse_the_network)
+    for command, expected in COMMANDS.items():
+        status, printed = run(command)
+        assert status == 0 and expected in printed, (command, printed)
+    status, printed = run("train normalize pairs.tsv -o model")
+    assert status == 1 and "[train]" in printed, printed
+    print("the installed package runs every task")
