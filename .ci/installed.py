@@ -85,4 +85,5 @@ if __name__ == "__main__":
         assert status == 0 and expected in printed, (command, printed)
     status, printed = run("train normalize pairs.tsv -o model")
     assert status == 1 and "[train]" in printed, printed
+    assert not Path(".cache").exists(), "ONNX Runtime's telemetry wrote into the home folder"
     print("the installed package runs every task")

@@ -73,6 +73,10 @@ def test_readings_go_into_a_table_of_words(cli):
     assert "\tLUGAL\t" in cli("transliterate", "--text", "𒀀𒈾𒈗", "--to", "conllu")[1]
 
 
+def test_beta_code_is_converted_to_greek(cli):
+    assert cli("convert", "--from", "betacode", "--text", "eu)noi+kw=s") == (0, "εὐνοϊκῶς\n", "")
+
+
 def test_a_named_model_passes_over_another_language_too():
     said = []
     document = kalamos.Document("brief", "deu", [kalamos.Line("Ende Godt seyde")])

@@ -57,6 +57,8 @@ class Run(msgspec.Struct):
 
     def format_for(self, first: Document | None, output: Path | None = None) -> str:
         task = self.work.task
+        if task == "convert" and first and first.source and first.source.format == "betacode":
+            first = None  # it is a way of typing plain text, not a format to keep
         default = "text" if task == "convert" else find_task(task).default_format
         return self.work.to or output_format(task, default, first, output)
 

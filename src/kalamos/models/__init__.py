@@ -1,5 +1,7 @@
 """The model folder, and the runtime for its networks."""
 
+import os
+
 from kalamos.models.catalogue import (
     check_serves,
     open_model,
@@ -10,6 +12,9 @@ from kalamos.models.catalogue import (
 )
 from kalamos.models.folder import Model, check_destination, pack_arrays, save_model
 from kalamos.models.manifest import UNDETERMINED, Credit, Manifest
+
+# ONNX Runtime otherwise keeps a device id and reports its use to Microsoft. It reads this as it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "UNDETERMINED",
