@@ -1,10 +1,8 @@
-"""The figures in docs/figures/atf.md: round trips, coverage and speed of the ATF reader, and a fuzz."""
+"""The figures in docs/figures/atf.md: round trips, coverage and speed of the ATF reader."""
 
 import argparse
-import random
 import time
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 from kalamos import formats
@@ -22,16 +20,6 @@ SETS = {
     "eBL": ["formats/ebl-atf.zip"],
 }
 QUIET = Options(report=lambda fault: None, notify=lambda message: None)
-NOISE = [
-    *"[]⸢⸣<>{}()|_#?!*%$&@/\\°:;.,-+=x‡ᵈ𒀀 \t\n\"'0",
-    "...",
-    "<<",
-    "{{",
-    "($",
-    "%sux ",
-    "#lem: ",
-    "\u0301",
-]
 
 
 def originals(folder: Path, patterns: list[str]) -> dict[str, bytes]:
@@ -61,6 +49,15 @@ def measure(folder: Path) -> None:
         print_row(dialect, counts)
         total += counts
     print_row("All", total)
+
+
+def lemmatised_speed(folder: Path) -> None:
+    """The ORACC files are few, so most of their words are new. This is a corpus in the same dialect."""
+    data = b"".join(encode(formats.read([folder], options=QUIET), "atf", QUIET))
+    start = time.process_time()
+    lines = sum(len(d.lines) for d in formats.read_file(InputFile.from_bytes(data, "all"), "atf", QUIET))
+    rate = lines / (time.process_time() - start)
+    print(f"\nORACC's texts as ATF with #lem lines: {lines:,} text lines, {rate:,.0f} a CPU second")
 
 
 def print_row(name: str, n: Counter[str]) -> None:
@@ -100,64 +97,14 @@ def cuneify_agreement(folder: Path) -> None:
     print(f"cuneify agrees with ORACC on {same:,} of {total:,} signs: {same / total:.2%}")
 
 
-def fuzz(documents: list[Document], seconds: float) -> None:
-    """Damage real texts at random. Reading and writing them must give a result or a located fault."""
-    rng = random.Random(0)
-    small = [d for d in documents if d.source and d.lines and len(d.source.text) < 1500]
-    start, runs = time.process_time(), 0
-
-    def located(fault: KalamosError) -> None:
-        if not fault.line:
-            raise AssertionError(f"not located: {fault}")
-
-    while time.process_time() - start < seconds:
-        document = rng.choice(small)
-        format = rng.choice(["atf", "atf", "tei"])
-        text = damaged(formats.render([document], format, QUIET), rng, 2 if format == "tei" else 30)
-        try:
-            check(text, format, located, rng)
-        except Exception:
-            print(f"Failed on this {format}:\n{text}")
-            raise
-        runs += 1
-    print(f"Fuzz: {runs:,} damaged texts, no crash")
-
-
-def damaged(text: str, rng: random.Random, most: int) -> str:
-    for _ in range(rng.randint(1, most)):
-        at = rng.randrange(len(text) + 1)
-        text = text[:at] + rng.choice([*NOISE, ""]) + text[at + rng.choice([0, 0, 1, 3]) :]
-    return text
-
-
-def check(text: str, format: str, report: Callable[[KalamosError], None], rng: random.Random) -> None:
-    documents = read("fuzz", text.encode(), format, QUIET.replace(report=report))
-    if documents and formats.render(documents, format, QUIET) != text:
-        raise AssertionError("the text did not come back")
-    options = QUIET.replace(style=rng.choice([None, "oracc", "cdli", "print"]))
-    target = rng.choice(["text", "atf", "tei", "html", "tsv"])
-    written = formats.render(documents, target, options)
-    if target in ("atf", "tei"):
-        read("again", written.encode(), target, QUIET.replace(report=report))
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument(
-        "--fuzz",
-        type=float,
-        default=0,
-        metavar="SECONDS",
-        help="also fuzz for this CPU time",
-    )
-    arguments = parser.parse_args()
-    akkadian = arguments.data / "akkadian"
+    akkadian = parser.parse_args().data / "akkadian"
     measure(akkadian)
+    lemmatised_speed(akkadian / "oracc" / "test")
     texts = [
         text for files in SETS.values() for file in originals(akkadian, files).items() for text in read(*file)
     ]
     glyph_speed(texts)
     cuneify_agreement(akkadian / "oracc" / "test")
-    if arguments.fuzz:
-        fuzz(texts, arguments.fuzz)

@@ -40,6 +40,8 @@ def read_file(
     except KalamosError as fault:
         fault.file = fault.file or file.name
         options.report(fault)
+    except RecursionError:
+        options.report(KalamosError("its parts nest too deeply to be read", file.name))
 
 
 def parse(text: str, format: str | None = None, options: Options = _DEFAULTS) -> list[Document]:

@@ -7,13 +7,15 @@ from unicodedata import normalize
 
 from kalamos.document import Document, Line, Sentence, Token, Word
 from kalamos.errors import KalamosError
-from kalamos.formats.delimited import Row, unquoted
+from kalamos.formats.delimited import Row, cell, unquoted
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 from kalamos.writing import sumerian
 
 _NEW_TEXT = re.compile(r'[\s"\ufeff]*+#\s*new_text\s*=\s*([^\s"]*)')
-_NOT_A_ROW = re.compile(r'[\s"\ufeff]*+(?:#|\Z|ID[\s"]+FORM)')
+_NOT_A_ROW = re.compile(r'[\s"\ufeff]*+(?:#|\Z)')
+_HEADER = re.compile(r'(?=.*\bID\b)(?=.*\bFORM\b)[\s"#\ufeffA-Z_]++\Z')
+_COLUMNS = ["ID", "FORM", "SEGM", "XPOSTAG", "HEAD", "DEPREL", "MISC"]
 _SPACED_ROW = re.compile(r"\s*+\S*\.[0-9]++\s")
 _SPACED_CELL = re.compile(r"(?:\[[^][]*+\]|\S)++")  # a gloss may hold spaces
 _EMPTY = ("", "_", "?")
@@ -24,13 +26,16 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     name = file.stem
     rows: list[Row] = []
     faults: list[KalamosError] = []
+    order = None
     is_conll = False
     for number, raw in enumerate(file.lines(), 1):
-        if _NOT_A_ROW.match(raw):
+        if "FORM" in raw and _HEADER.match(raw):
+            order = _order(raw)
+        elif _NOT_A_ROW.match(raw):
             if new := _NEW_TEXT.match(raw):
                 yield from [_document(file, name, rows)] if rows else ()
                 name, rows = new[1] or file.stem, []
-        elif len(cells := _cells(normalize("NFC", raw))) == 10 and cells[0].isdecimal():
+        elif len(cells := _cells(normalize("NFC", raw), order)) == 10 and cells[0].isdecimal():
             raise KalamosError("this is CoNLL-U, not CDLI-CoNLL; say --from conllu", file.name, number)
         elif len(cells) > 1 and cells[1]:
             rows.append((number, cells))
@@ -43,12 +48,21 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         yield _document(file, name, rows)
 
 
-def _cells(row: str) -> list[str]:
+def _order(header: str) -> list[int | None] | None:
+    """Where each of the usual columns stands, unless they stand as usual."""
+    names = ["XPOSTAG" if name == "XPOS" else name for name in re.findall("[A-Z_]+", header)]
+    is_usual = names == _COLUMNS[: len(names)]
+    return None if is_usual else [names.index(name) if name in names else None for name in _COLUMNS]
+
+
+def _cells(row: str, order: list[int | None] | None) -> list[str]:
     """Between tabs, or between the spaces that an editor has made of some or all of them."""
-    cells = [cell.strip() for cell in row.split("\t")]
+    cells = [part.strip() for part in row.split("\t")]
     if " " in row and (len(cells) == 1 or " " in cells[0] or " " in cells[1]) and _SPACED_ROW.match(row):
-        return _SPACED_CELL.findall(row)
-    return list(map(unquoted, cells)) if '"' in row else cells
+        cells = _SPACED_CELL.findall(row)
+    elif '"' in row:
+        cells = list(map(unquoted, cells))
+    return [cell(cells, column) for column in order] if order else cells
 
 
 def _document(file: InputFile, name: str, rows: list[Row]) -> Document:

@@ -37,10 +37,7 @@ def _alternatives(line: Line, options: Options) -> Iterator[str]:
         else:
             whole = sign.guess("proposal")
             each = [proposed.guess("reading") for proposed in sign.proposal or ()]
-            shown, guesses = (
-                plain_form(sign),
-                [whole] if whole and whole.candidates else each,
-            )
+            shown, guesses = (plain_form(sign), [whole] if whole and whole.candidates else each)
         for guess in guesses:
             if guess and guess.candidates:
                 ranked = (f"{spell(c.value, options.style)} {c.probability:.1%}" for c in guess.candidates)

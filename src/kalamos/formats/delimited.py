@@ -42,7 +42,7 @@ def read_table(file: InputFile, is_header: Callable[[list[str]], bool]) -> Table
     while rows and not any(cells[0] for _, cells in rows):
         rows = [(number, cells[1:]) for number, cells in rows]
     for number, cells in rows:
-        _unguard(cells, file, number)
+        _tidy(cells, file, number)
     if top is None:
         return Table([], rows)
     header = rows[0][1]
@@ -92,8 +92,9 @@ def _lowered(cells: list[str]) -> list[str]:
     return [" ".join(part.lower().split()) for part in cells]
 
 
-def _unguard(cells: list[str], file: InputFile, number: int) -> None:
+def _tidy(cells: list[str], file: InputFile, number: int) -> None:
     for place, text in enumerate(cells):
+        cells[place] = text = " ".join(text.split())
         if text[:1] == "'" and _GUARD.match(text):
             cells[place] = text[1:]
         elif text[:1] == "#" and _FORMULA_ERROR.fullmatch(text):

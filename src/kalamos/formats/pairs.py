@@ -43,7 +43,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
             yield document_of(file, raw)
         return
     lines = ("" if line.startswith("sep=") else line for line in raw)
-    rows = list(split_rows(lines, delimiter, bare_quotes=delimiter == "\t"))
+    rows = list(split_rows(lines, delimiter, bare_quotes=delimiter == "\t" and not _is_from_excel(raw)))
     filled = [row for row in rows if any(row[1])]
     if not filled:
         return
@@ -104,6 +104,12 @@ def _delimiter(raw: Sequence[str], file: InputFile) -> str | None:
             fits[delimiter] = agreeing / len(rows)
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and fits[best] >= 0.6 else None
+
+
+def _is_from_excel(raw: Sequence[str]) -> bool:
+    """Excel quotes each cell that holds a comma, even between tabs."""
+    cells = [cell for line in raw[: 3 * _SAMPLE] for cell in line.rstrip("\r\n").split("\t") if "," in cell]
+    return bool(cells) and all(map(QUOTED.fullmatch, cells))
 
 
 def names_both_spellings(row: Sequence[str]) -> bool:

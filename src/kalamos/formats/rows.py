@@ -37,10 +37,7 @@ def tables(documents: Iterable[Document], options: Options) -> Iterator[Table]:
 
     filled = (d for d in documents if d.sentences or any(line.signs or line.text.strip() for line in d.lines))
     for found, group in groupby(filled, kind_of):
-        yield (
-            found.header,
-            chain.from_iterable(found.rows(document, options) for document in group),
-        )
+        yield (found.header, chain.from_iterable(found.rows(document, options) for document in group))
 
 
 def _kinds(document: Document) -> list[_Kind]:
@@ -131,12 +128,7 @@ def _word_rows(document: Document, options: Options) -> Iterator[Row]:
             token = _token_of(word, sentence)
             guesses = {name: guess for name in _WORD_FIELDS if (guess := word.guess(name))}
             yield (
-                *(
-                    document.id,
-                    _place(document, token.line),
-                    sentence.id or count,
-                    number,
-                ),
+                *(document.id, _place(document, token.line), sentence.id or count, number),
                 *(token.text, word.form, token.normal),
                 *(getattr(word, name) for name in _WORD_FIELDS),
                 " ".join([*guesses, *["normal"] * bool(token.guess("normal"))]),
@@ -150,12 +142,7 @@ def _token_rows(document: Document, options: Options) -> Iterator[Row]:
     for count, sentence in enumerate(document.sentences, 1):
         for token in sentence.tokens:
             place = (document.id, _place(document, token.line), sentence.id or count)
-            yield (
-                *place,
-                token.text,
-                token.normal,
-                *_guess_cells(token.guess("normal")),
-            )
+            yield (*place, token.text, token.normal, *_guess_cells(token.guess("normal")))
 
 
 def _line_rows(document: Document, options: Options) -> Iterator[Row]:
@@ -171,18 +158,7 @@ _SIGNS = _Kind(
     _sign_rows,
 )
 _WORDS = _Kind(
-    (
-        "text",
-        "line",
-        "sentence",
-        "word",
-        "written",
-        "form",
-        "normal",
-        *_WORD_FIELDS,
-        "predicted",
-        *_GUESS,
-    ),
+    ("text", "line", "sentence", "word", "written", "form", "normal", *_WORD_FIELDS, "predicted", *_GUESS),
     _word_rows,
 )
 _TOKENS = _Kind(("text", "line", "sentence", "written", "normal", *_GUESS), _token_rows)

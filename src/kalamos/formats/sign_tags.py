@@ -10,13 +10,14 @@ from functools import lru_cache
 
 from kalamos.document import Document, Gap, Line, Role, Sign
 from kalamos.errors import KalamosError
-from kalamos.formats.delimited import unquoted
+from kalamos.formats.delimited import Row
 from kalamos.formats.sources import InputFile
 from kalamos.options import Options
 from kalamos.writing.cuneiform.signlist import role_of, written_glyphs
 
 _LINES_PER_DOCUMENT = 1000  # the format has no texts, and documents must stream
 _TAG = re.compile(r"(?:\{(\+?)(.+)\}|(:\.|\.\.\.|.+?))(?:\((\d{1,3})\))?([-.+:/]?)")
+_CELL = re.compile(r'[^\s;,"]+')  # a spreadsheet may have saved the file as CSV
 _NO_READING = "?"
 
 
@@ -35,13 +36,14 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         yield Document(file.stem, lines=lines, source=file.source("sign-tags"))
 
 
-def _blocks(file: InputFile) -> Iterator[list[tuple[int, list[str]]]]:
-    rows: list[tuple[int, list[str]]] = []
+def _blocks(file: InputFile) -> Iterator[list[Row]]:
+    rows: list[Row] = []
     for number, text in enumerate(file.lines(), 1):
-        if not rows and text.lower().replace('"', "").split() == ["glyph", "tag"]:
+        cells = _CELL.findall(text)
+        if not rows and [cell.lower() for cell in cells] == ["glyph", "tag"]:
             continue
-        if cells := text.split():
-            rows.append((number, list(map(unquoted, cells)) if '"' in text else cells))
+        if cells:
+            rows.append((number, cells))
         elif rows:
             yield rows
             rows = []
@@ -49,7 +51,7 @@ def _blocks(file: InputFile) -> Iterator[list[tuple[int, list[str]]]]:
         yield rows
 
 
-def _line(rows: list[tuple[int, list[str]]]) -> Line:
+def _line(rows: list[Row]) -> Line:
     signs: list[Sign | Gap] = []
     last_part = -1
     for number, cells in rows:

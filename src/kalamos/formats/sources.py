@@ -95,8 +95,9 @@ class InputFile:
         name = _BOMS.get(self._bom) or self._stated_encoding or self._declared_encoding() or "utf-8"
         try:
             "a".encode(name)  # some codecs are not for text
-        except LookupError:
-            raise KalamosError(f"unknown encoding '{name}'") from None
+        except (LookupError, UnicodeError):
+            line = None if self._stated_encoding else 1  # of the XML declaration
+            raise KalamosError(f"unknown encoding '{name}'", line=line) from None
         name = codecs.lookup(name).name
         return _WITHOUT_BOM.get(name, name)
 

@@ -28,6 +28,7 @@ class Format(NamedTuple):
     lacks: tuple[loss.Loss, ...] = ()
 
 
+_SIGN_TAG = r'"?[\U00012000-\U0001254f\ue000-\uf8ffxX]"? *[\t;,] *[^\s\U00012000-\U0001254f]++'
 _NO_SIGNS = (loss.OTHER_READINGS, loss.PROPOSALS)
 _NO_WORDS = (loss.NEW_ANALYSES, loss.OTHER_SPELLINGS)
 # kalamos writes none of these, and other programs would misread text under such a name.
@@ -51,7 +52,7 @@ FORMATS = {
         ("transliterate", "restore", "normalize"),
         (loss.ALTERNATIVES, loss.SYNTAX, loss.PROSE_ANALYSES),
     ),
-    "cdli-conll": Format("cdli_conll", (".conll",), r'^"?(#? *ID"?[ \t"]+FORM[ \t"]+SEGM|# *new_text *=)'),
+    "cdli-conll": Format("cdli_conll", (".conll",), r'^"?(#? *ID[ \t"]+FORM[ \t"]+SEGM|# *new_text *=)'),
     "conllu": Format("conllu", (".conllu",), r"^1(\t[^\t\n]*){9}\t*$", ("tag", "parse"), _NO_SIGNS),
     "atf": Format(
         "atf",
@@ -63,8 +64,7 @@ FORMATS = {
     "sign-tags": Format(
         "sign_tags",
         (),
-        r"\A\s*(?i:glyph\ttag\s+)?"
-        r"([\U00012000-\U0001254f\ue000-\uf8ffxX] *\t *[^\s\U00012000-\U0001254f]+\s*(\n\s*|\Z)){2}",
+        rf'\A\s*(?i:"?glyph"?[\t;,]"?tag"?\s+)?(?:{_SIGN_TAG}[^\S\n]*+(?:\n[\s;,]*+|\Z)){{2}}',
         lacks=(loss.READING_MARKS, loss.DAMAGE, loss.NEW_ANALYSES, *_NO_SIGNS),
     ),
     "leiden": Format("leiden", (), r"\A\s*<(S=\.|D=\.|=\s)|<:[^|<]*+\|(reg|corr|subst)\|"),

@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from kalamos.document import Word
 from kalamos.formats.xml import XML_NAMESPACE
+from kalamos.writing.greek.tags import tag_of
 
 ANNOTATION = ("lemma", "postag", "relation", "head")
 _MODEL = "machine"
@@ -53,6 +55,14 @@ LAYERS = {
     "regularised": _layer("form_reg", "_reg", "orig_form", "_orig", "original"),
     "original": _layer("orig_form", "_orig", "form_reg", "_reg", "normal"),
 }
+
+
+def derived_tag(word: Word, language: str | None) -> str | None:
+    """The tag that follows from UD's columns. A file repeats it in `postag_from_upos`."""
+    if not word.pos or language != "grc":
+        return None
+    pairs = (feature.partition("=") for feature in (word.features or "").split("|"))
+    return tag_of(word.pos, {name: value for name, _, value in pairs})
 
 
 @lru_cache(maxsize=1024)

@@ -11,6 +11,7 @@ from kalamos.formats.agdt.names import (
     TOKEN_MODEL,
     TOKEN_PREFIX,
     Layer,
+    derived_tag,
     key_of,
 )
 from kalamos.formats.guess_marks import read_marks
@@ -131,13 +132,17 @@ def _token(form: str, found: dict[str, str], layer: Layer) -> Token:
 def _word(form: str, token: int | None, found: dict[str, str], layer: Layer, language: str | None) -> Word:
     word = Word(form, token, gloss=found.pop("gloss", None) or None)
     lemma, tag, relation = found.pop(layer.lemma, ""), found.pop(layer.tag, ""), found.pop(layer.relation, "")
+    if not _RARE_FIELDS.isdisjoint(found):
+        word.pos, word.features = found.pop("upos", None), found.pop("feats", None)
+        if (own := xml.language_code(found.get("lang", ""))) not in ("", language):
+            word.language = own
     if lemma == "_":
         found["lemma"] = lemma
     else:
         word.lemma = lemma or None
     if tag in _PLACEHOLDERS:
         found["postag"] = tag
-    elif found.get("postag_from_upos") == tag:
+    elif found.get("postag_from_upos") == tag and tag == derived_tag(word, language):
         del found["postag_from_upos"]
     else:
         word.tag = tag or None
@@ -145,8 +150,4 @@ def _word(form: str, token: int | None, found: dict[str, str], layer: Layer, lan
         found["relation"] = relation
     else:
         word.relation = relation or None
-    if not _RARE_FIELDS.isdisjoint(found):
-        word.pos, word.features = found.pop("upos", None), found.pop("feats", None)
-        if (own := xml.language_code(found.get("lang", ""))) not in ("", language):
-            word.language = own
     return word

@@ -15,6 +15,7 @@ from kalamos.formats.agdt.names import (
     TOKEN_MODEL,
     TOKEN_PREFIX,
     Layer,
+    derived_tag,
     name_of,
 )
 from kalamos.formats.guess_marks import write_marks
@@ -30,7 +31,6 @@ from kalamos.formats.treebank import (
 )
 from kalamos.options import Options
 from kalamos.writing.greek.sentences import DELETED, is_greek
-from kalamos.writing.greek.tags import tag_of
 
 Attributes = dict[str, str | None]
 
@@ -143,10 +143,7 @@ class _Words:
     def annotate(self, found: Attributes, word: Word) -> None:
         """Add all that a model or an editor may change."""
         layer, extra = self.layer, word.extra or {}
-        derived = None
-        if word.tag is None and word.pos and self.document.language == "grc":
-            pairs = (feature.partition("=") for feature in (word.features or "").split("|"))
-            derived = tag_of(word.pos, {name: value for name, _, value in pairs})
+        derived = derived_tag(word, self.document.language) if word.tag is None else None
         head = str(word.head)
         found[layer.form] = word.form
         found[layer.lemma] = word.lemma or extra.get("lemma", "")
@@ -154,7 +151,8 @@ class _Words:
         found[layer.relation] = word.relation or extra.get("relation", "")
         found[layer.head] = extra.get("head", "") if word.head is None else self.head_ids.get(head, head)
         if word.gloss or word.pos or word.features:
-            found |= zip(_OPTIONAL, (word.gloss, word.pos, word.features, derived), strict=True)
+            repeated = derived or extra.get("postag_from_upos")
+            found |= zip(_OPTIONAL, (word.gloss, word.pos, word.features, repeated), strict=True)
         if word.guesses:
             found |= write_marks(word, layer.marks, layer.model, self.head_ids)
 

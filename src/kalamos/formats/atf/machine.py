@@ -33,11 +33,7 @@ _LONGEST_ALIGNED = 2000
 
 def write_marks(signs: Sequence[Sign | Gap], words: Sequence[Word], ebl: bool) -> Iterator[str]:
     start = f"#{'note:' if ebl else ''} kalamos {VERSION}: "  # eBL has no plain comments
-    for mark in (
-        *_value_marks(signs, _SIGN_FIELDS),
-        *_value_marks(words, _WORD_FIELDS),
-        *_proposals(signs),
-    ):
+    for mark in (*_value_marks(signs, _SIGN_FIELDS), *_value_marks(words, _WORD_FIELDS), *_proposals(signs)):
         yield start + mark
 
 
@@ -100,8 +96,7 @@ def _proposals(signs: Sequence[Sign | Gap]) -> Iterator[str]:
         if gap.proposal:
             each = [guess for sign in gap.proposal if (guess := sign.guess("reading"))]
             whole = gap.guess("proposal") or Guess(
-                each[0].model if each else "unknown",
-                prod(guess.probability for guess in each),
+                each[0].model if each else "unknown", prod(guess.probability for guess in each)
             )
             text = render_signs([Gap(proposal=gap.proposal)])
             place = f"break {number} of {len(gaps)}"
@@ -124,10 +119,7 @@ def _read_proposal(mark: re.Match[str], gaps: Sequence[Gap]) -> None:
     proposal = []
     for gap in parse_signs(mark[4]):
         if isinstance(gap, Gap) and gap.proposal:
-            gap.proposal[0].after, gap.proposal[0].guesses = (
-                gap.after,
-                {"reading": guess},
-            )
+            gap.proposal[0].after, gap.proposal[0].guesses = (gap.after, {"reading": guess})
             proposal += gap.proposal
     if proposal:
         gaps[int(mark[2]) - 1].propose("proposal", proposal, guess)
@@ -135,10 +127,7 @@ def _read_proposal(mark: re.Match[str], gaps: Sequence[Gap]) -> None:
 
 def _read_values(holders: Sequence[Annotated], fields: list[str], model: str, items: list[str]) -> None:
     marked = [(found[1], found[2]) if (found := _ITEM.fullmatch(item)) else (item, "") for item in items]
-    then, now = (
-        [_key(name) for name, _ in marked],
-        [_key(_name(holder)) for holder in holders],
-    )
+    then, now = ([_key(name) for name, _ in marked], [_key(_name(holder)) for holder in holders])
     if then == now:
         blocks = [(0, 0, len(now))]
     elif max(len(then), len(now)) > _LONGEST_ALIGNED:

@@ -16,12 +16,7 @@ from kalamos.formats.splice import RAW_LINE
 from kalamos.options import Options
 from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, add_note
 from kalamos.writing.cuneiform.marks import GLYPH, language_code
-from kalamos.writing.cuneiform.parse import (
-    has_underscores,
-    note_fault,
-    parse_signs,
-    settle_spaces,
-)
+from kalamos.writing.cuneiform.parse import has_underscores, note_fault, parse_signs, settle_spaces
 from kalamos.writing.cuneiform.tokens import is_divided, sentence_of
 
 USE_UNICODE = re.compile(
@@ -259,11 +254,7 @@ class _Scanner:
             return
         cut = label.end() if label else 0
         name = label and (label[1] or label[2])
-        line = Line(
-            raw[cut:].rstrip(),
-            number=number,
-            span=(start + cut, max(stop, start + cut)),
-        )
+        line = Line(raw[cut:].rstrip(), number=number, span=(start + cut, max(stop, start + cut)))
         if name:
             line.label = self.prefix + name
         elif label and last:

@@ -3,21 +3,10 @@
 import re
 from typing import NamedTuple
 
-_SURFACES = {
-    "obverse": "o",
-    "reverse": "r",
-    "edge": "e.",
-    "bottom": "b.e.",
-    "top": "t.e.",
-}
+_SURFACES = {"obverse": "o", "reverse": "r", "edge": "e.", "bottom": "b.e.", "top": "t.e."}
 _SURFACES |= {"left": "l.e.", "right": "r.e.", "lower": "b.e.", "upper": "t.e."}
 _SURFACE_NAMES = {short: name for name, short in reversed(_SURFACES.items())}
-_SURFACE_NAMES |= {
-    "obv.": "obverse",
-    "rev.": "reverse",
-    "obv": "obverse",
-    "rev": "reverse",
-}
+_SURFACE_NAMES |= {"obv.": "obverse", "rev.": "reverse", "obv": "obverse", "rev": "reverse"}
 _NAMED_SURFACES = ("surface", "face", "seal", "side")
 _OBJECTS = ("tablet", "object", "prism", "bulla", "fragment", "case", "envelope")
 _UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -41,8 +30,7 @@ class Place(NamedTuple):
             return self._replace(column=(_ROMAN[number] if 0 < number < len(_ROMAN) else argument) + primes)
         if name in _SURFACES:
             return Place(
-                self.envelope,
-                f"{_SURFACES[name]} {argument.removeprefix('edge')}".rstrip() + primes,
+                self.envelope, f"{_SURFACES[name]} {argument.removeprefix('edge')}".rstrip() + primes
             )
         if name in _NAMED_SURFACES:
             return Place(self.envelope, f"{name} {argument}".rstrip())
@@ -63,8 +51,7 @@ class Place(NamedTuple):
         if self.surface and (self.surface != last.surface or (last.column and not self.column)):
             name = self.surface.split(" ")[0].rstrip("'?")
             tag = _SURFACE_NAMES.get(
-                name,
-                name if name in (*_NAMED_SURFACES, *_SURFACES) else f"surface {name}",
+                name, name if name in (*_NAMED_SURFACES, *_SURFACES) else f"surface {name}"
             )
             lines.append(f"@{tag}{self.surface[len(name) :]}")
             last = Place(self.envelope, self.surface)

@@ -50,12 +50,7 @@ def _written_back(document: Document, options: Options) -> str | None:
 
 
 def _line_edits(
-    line: Line,
-    words: dict[int, Written],
-    entry: Entry,
-    original: Text,
-    source: Source,
-    options: Options,
+    line: Line, words: dict[int, Written], entry: Entry, original: Text, source: Source, options: Options
 ) -> Iterator[Edit]:
     newline = line_end(source.text)
     style = options.style or ("cdli" if original.cdli else None)
@@ -71,10 +66,7 @@ def _line_edits(
         listed = []
     elif entry.lemmas:
         if lemmas.split() != source.text[slice(*entry.lemmas)].split():
-            yield (
-                entry.lemmas,
-                lemmas or "; ".join("u" for _ in lemmatised_spans(line.signs or [])),
-            )
+            yield (entry.lemmas, lemmas or "; ".join("u" for _ in lemmatised_spans(line.signs or [])))
     elif lemmas:
         yield (entry.end, entry.end), f"{newline}#lem: {lemmas}"
     if line.signs:
@@ -152,10 +144,7 @@ def _lemmas(line: Line, words: dict[int, Written]) -> tuple[str, list[Word]]:
         return "", []
     entries, listed = [], []
     for start, stop, form in lemmatised_spans(line.signs or []):
-        held = next(
-            (words[at] for at in range(start, stop) if at in words),
-            Written([Word(form)]),
-        )
+        held = next((words[at] for at in range(start, stop) if at in words), Written([Word(form)]))
         entries.append(entry_of(held.words, held.normal))
         listed += held.words
     return "; ".join(entries), listed

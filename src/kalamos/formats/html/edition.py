@@ -4,18 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from kalamos.document import (
-    SURE,
-    Annotated,
-    Document,
-    Gap,
-    Guess,
-    Line,
-    Sentence,
-    Sign,
-    Token,
-    Word,
-)
+from kalamos.document import SURE, Annotated, Document, Gap, Guess, Line, Sentence, Sign, Token, Word
 from kalamos.formats.rows import alternatives
 from kalamos.options import Style
 from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, notes
@@ -71,11 +60,7 @@ class Edition:
             row = _row(line.label, _prose(line.text)) if line.text.strip() else ""
         above, translation, below = (
             "".join(f'<p class="{kind}">{escape(note)}</p>\n' for note in notes(line, key))
-            for key, kind in (
-                (ABOVE, "note"),
-                (TRANSLATION, "translation"),
-                (BELOW, "note"),
-            )
+            for key, kind in ((ABOVE, "note"), (TRANSLATION, "translation"), (BELOW, "note"))
         )
         return above + row + translation + below
 
@@ -102,17 +87,9 @@ class Edition:
         if (boundary := sign.guess("after")) and not sign.guess("reading"):
             self._used.add("divided")
             self._models[boundary.model] = None
-        before, text, behind = (
-            piece.before.replace("$", ""),
-            escape(piece.text),
-            piece.behind,
-        )
+        before, text, behind = (piece.before.replace("$", ""), escape(piece.text), piece.behind)
         if isinstance(sign, Gap):
-            return _stack(
-                sign.state,
-                "",
-                f"{escape(before)}{text}{escape(behind + piece.joiner.rstrip())}",
-            )
+            return _stack(sign.state, "", f"{escape(before)}{text}{escape(behind + piece.joiner.rstrip())}")
         if sign.reading is None:
             text = ""
         elif sign.role:
@@ -120,18 +97,10 @@ class Edition:
             text = f'<span class="{sign.role}">{text}</span>'
         text = self._marked(text, sign.guess("reading") or origin.guess("proposal"))
         if sign.role in ("determinative", "complement") and not re.match(SUPERSCRIPT, piece.text):
-            before, behind, text = (
-                without_braces(before),
-                without_braces(behind),
-                f"<sup>{text}</sup>",
-            )
+            before, behind, text = (without_braces(before), without_braces(behind), f"<sup>{text}</sup>")
         # A sign that the scribe left out is not on the tablet.
         glyph = "" if sign.state == "omitted" else sign.glyph
-        return _stack(
-            sign.state,
-            glyph,
-            f"{escape(before)}{text}{escape(behind + piece.joiner.rstrip())}",
-        )
+        return _stack(sign.state, glyph, f"{escape(before)}{text}{escape(behind + piece.joiner.rstrip())}")
 
     def _sentence(self, sentence: Sentence, number: int) -> str:
         has_tree = any(word.head is not None for word in sentence.words)
@@ -140,10 +109,7 @@ class Edition:
         elided: list[Word] = []
         for word in sentence.words:
             (elided if word.token is None else held[word.token]).append(word)
-        columns = [
-            *zip(sentence.tokens, held, strict=True),
-            *((Token(word.form), [word]) for word in elided),
-        ]
+        columns = [*zip(sentence.tokens, held, strict=True), *((Token(word.form), [word]) for word in elided)]
         cells = []
         for token, words in columns:
             places = " ".join(str(numbers[id(word)]) for word in words) if has_tree else ""
@@ -157,11 +123,7 @@ class Edition:
         rows = []
         if token and token.normal not in (None, token.text):
             rows.append(("normal", self._value(token, "normal") or "←"))
-        for kind, fields in (
-            ("lemma", ["lemma"]),
-            ("gloss", ["gloss"]),
-            ("grammar", ["pos", "tag"]),
-        ):
+        for kind, fields in (("lemma", ["lemma"]), ("gloss", ["gloss"]), ("grammar", ["pos", "tag"])):
             values = (" ".join(filter(None, (self._value(word, name) for name in fields))) for word in words)
             rows.append((kind, " + ".join(filter(None, values))))
         arcs = (

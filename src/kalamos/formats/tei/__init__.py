@@ -8,6 +8,7 @@ from kalamos.document import Document
 from kalamos.formats import xml
 from kalamos.formats.plain import is_cuneiform, read_plain_lines
 from kalamos.formats.sources import InputFile
+from kalamos.formats.splice import own_text
 from kalamos.formats.tei import cuneiform_reader, cuneiform_writer, prose_reader, prose_writer
 from kalamos.formats.tei.markup import NAMESPACE, header
 from kalamos.options import Options
@@ -48,6 +49,6 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 
 def _whole(document: Document, options: Options) -> str:
     read_plain_lines(document, options)
-    if is_cuneiform(document) or not (document.lines or document.sentences):
+    if is_cuneiform(document) or not (document.lines or document.sentences or own_text(document, "tei")):
         return xml.declaration(document, "tei") + cuneiform_writer.written_anew(document, options)
     return prose_writer.write(document, options)

@@ -7,42 +7,16 @@ from kalamos.document import Gap, Guess, Line, Role, Sign, State, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
 from kalamos.formats.plain import CUNEIFORM_LANGUAGES
-from kalamos.formats.tei.markup import (
-    SILENT_JOINERS,
-    STATES,
-    WORD_ATTRIBUTES,
-    guess_of,
-    unmarked_joiner,
-)
+from kalamos.formats.tei.markup import SILENT_JOINERS, STATES, WORD_ATTRIBUTES, guess_of, unmarked_joiner
 from kalamos.formats.xml import XML_LANG, Element, local_name
 from kalamos.writing.cuneiform import signlist
-from kalamos.writing.cuneiform.lines import (
-    ABOVE,
-    AHEAD,
-    BELOW,
-    TRAILING,
-    TRANSLATION,
-    add_note,
-)
+from kalamos.writing.cuneiform.lines import ABOVE, AHEAD, BELOW, TRAILING, TRANSLATION, add_note
 from kalamos.writing.cuneiform.parse import parse_signs
 from kalamos.writing.cuneiform.render import render_signs
 from kalamos.writing.cuneiform.spelling import reading_of
-from kalamos.writing.cuneiform.tokens import (
-    Written,
-)
+from kalamos.writing.cuneiform.tokens import Written
 
-_NOT_TEXT = (
-    "",
-    "note",
-    "head",
-    "certainty",
-    "pb",
-    "cb",
-    "milestone",
-    "sic",
-    "rdg",
-    "desc",
-)
+_NOT_TEXT = ("", "note", "head", "certainty", "pb", "cb", "milestone", "sic", "rdg", "desc")
 _BRACKETS: dict[State, tuple[str, str]] = {
     "damaged": ("⸢", "⸣"),
     "restored": ("[", "]"),
@@ -110,11 +84,7 @@ class LineReader:
     def read(self, nodes: list[Node]) -> None:
         elements = [node for node in nodes if not isinstance(node, str)]
         for element in elements:
-            if local_name(element) == "note" and element.get("type") in (
-                ABOVE,
-                BELOW,
-                TRANSLATION,
-            ):
+            if local_name(element) == "note" and element.get("type") in (ABOVE, BELOW, TRANSLATION):
                 add_note(self.line, element.get("type", ""), element.text or "")
             if next(element.iterdescendants("{*}lb"), None) is not None:
                 raise KalamosError(f"an <lb> inside <{local_name(element)}> cannot be read; close that first")
@@ -210,11 +180,7 @@ class LineReader:
 def _sign(element: Element, state: State) -> Sign:
     text, kind = "".join(map(str, element.itertext())).strip(), element.get("type")
     tag = element.get(XML_LANG)
-    sign = Sign(
-        state=state,
-        flags=element.get("subtype", ""),
-        language=tag and xml.language_code(tag),
-    )
+    sign = Sign(state=state, flags=element.get("subtype", ""), language=tag and xml.language_code(tag))
     sign.typed = element.get("rend")
     if kind == "glyph":
         sign.glyph = signlist.canonical(text)
@@ -229,11 +195,7 @@ def _sign(element: Element, state: State) -> Sign:
 
 def _gap(element: Element, state: State) -> Gap:
     is_lost = element.get("reason") == "lost" and state == "preserved"
-    return Gap(
-        _length(element),
-        state="restored" if is_lost else state,
-        typed=element.get("rend"),
-    )
+    return Gap(_length(element), state="restored" if is_lost else state, typed=element.get("rend"))
 
 
 def _analysed(element: Element) -> Word:

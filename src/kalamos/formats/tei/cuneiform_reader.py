@@ -10,20 +10,12 @@ from kalamos.formats import xml
 from kalamos.formats.plain import CUNEIFORM_LANGUAGES
 from kalamos.formats.sources import InputFile
 from kalamos.formats.tei.cuneiform_lines import LineReader, Node, flat_text, nodes_in
-from kalamos.formats.tei.cuneiform_writer import (
-    DIGEST,
-    digest,
-)
+from kalamos.formats.tei.cuneiform_writer import DIGEST, digest
 from kalamos.formats.tei.markup import META, VERSION
 from kalamos.formats.xml import XML_LANG, Element, local_name
 from kalamos.options import Options
 from kalamos.writing.cuneiform.parse import note_fault, settle_spaces
-from kalamos.writing.cuneiform.tokens import (
-    Written,
-    is_divided,
-    sentence_of,
-    words_by_sign,
-)
+from kalamos.writing.cuneiform.tokens import Written, is_divided, sentence_of, words_by_sign
 
 _PARTS = "tei-parts"  # the key in `Document.meta` of how many texts the file has, on the first of them
 _BLOCKS = ("div", "ab", "p", "lg", "s", "l", "text", "body")
@@ -65,8 +57,7 @@ def read(file: InputFile, text: str, root: Element, options: Options) -> Iterato
         version = edition.get("rend", "")
         if version.startswith("kalamos") and version != VERSION:
             raise KalamosError(
-                f"this edition is in the format {version}; upgrade kalamos",
-                line=xml.line_number(edition),
+                f"this edition is in the format {version}; upgrade kalamos", line=xml.line_number(edition)
             )
         document = Document(edition.get("n") or file.stem, _language(edition), meta=_meta(edition))
         document.source = file.source("tei", text[start:stop], first_line)
@@ -121,10 +112,7 @@ def _read_lines(document: Document, raw_lines: list[_RawLine], offset: int, opti
     lemmas = []
     for raw in raw_lines:
         is_numbered = local_name(raw.start) in ("lb", "l")
-        line = Line(
-            label=raw.start.get("n") if is_numbered else None,
-            number=xml.line_number(raw.start),
-        )
+        line = Line(label=raw.start.get("n") if is_numbered else None, number=xml.line_number(raw.start))
         line.span = raw.span and (raw.span[0] - offset, raw.span[1] - offset)
         if is_numbered and (tag := raw.start.get(XML_LANG)):
             line.language = xml.language_code(tag)
@@ -156,10 +144,6 @@ def _add_sentences(document: Document, lemmas: list[dict[int, Written]]) -> None
             held = found.get(token.signs[0] if token.signs else -1, Written([word]))
             token.normal = held.normal
             for part in held.words:
-                part.form, part.token, part.language = (
-                    word.form,
-                    word.token,
-                    word.language,
-                )
+                part.form, part.token, part.language = (word.form, word.token, word.language)
             sentence.words += held.words
         document.sentences.append(sentence)

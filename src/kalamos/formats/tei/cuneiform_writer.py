@@ -19,14 +19,7 @@ from kalamos.formats.tei.markup import (
 )
 from kalamos.formats.xml import escape, format_attributes
 from kalamos.options import Options, Style
-from kalamos.writing.cuneiform.lines import (
-    ABOVE,
-    AHEAD,
-    BELOW,
-    TRAILING,
-    TRANSLATION,
-    notes,
-)
+from kalamos.writing.cuneiform.lines import ABOVE, AHEAD, BELOW, TRAILING, TRANSLATION, notes
 from kalamos.writing.cuneiform.spelling import spell
 from kalamos.writing.cuneiform.tokens import Written, word_spans, words_by_sign
 
@@ -51,8 +44,7 @@ def written_anew(document: Document, options: Options) -> str:
         **{"xml:lang": document.language},
     )
     top = header(
-        document.meta.get("title") or document.id,
-        f"<notesStmt>{meta}</notesStmt>\n" if meta else "",
+        document.meta.get("title") or document.id, f"<notesStmt>{meta}</notesStmt>\n" if meta else ""
     )
     return f'<TEI xmlns="{NAMESPACE}">\n{top}<text><body>\n{edition}\n</body></text>\n</TEI>\n'
 
@@ -72,12 +64,7 @@ def written_back(documents: Sequence[Document], options: Options) -> str | None:
                         f"{source.file}: a changed line has no place in the file, so the TEI is written anew"
                     )
                     return None
-                text = _line(
-                    line,
-                    words[at],
-                    options.style,
-                    source.text.startswith("<lb", line.span[0]),
-                )
+                text = _line(line, words[at], options.style, source.text.startswith("<lb", line.span[0]))
                 edits.append((line.span, text))
         texts.append(splice(source.text, edits))
     return "".join(texts)
@@ -118,13 +105,7 @@ def _word(word: Word, content: str, normal: str | None, kind: str | None) -> str
         content += _element("note", escape(word.gloss), type="gloss", **marks_of(word.guess("gloss")))
     for field, name in WORD_ATTRIBUTES.items():
         if guess := word.guess(field):
-            content += _element(
-                "certainty",
-                "",
-                match=f"@{name}",
-                locus="value",
-                **marks_of(guess, "degree"),
-            )
+            content += _element("certainty", "", match=f"@{name}", locus="value", **marks_of(guess, "degree"))
     values = {name: getattr(word, field) for field, name in WORD_ATTRIBUTES.items()}
     return _element("w", content, type=kind, norm=normal, **values)
 
@@ -132,10 +113,7 @@ def _word(word: Word, content: str, normal: str | None, kind: str | None) -> str
 def _signs(signs: Sequence[Sign | Gap], style: Style | None) -> str:
     parts: list[str] = []
     for place, sign in enumerate(signs, 1):
-        parts += (
-            _notes(sign, AHEAD),
-            _sign(sign, style) if isinstance(sign, Sign) else _gap(sign, style),
-        )
+        parts += (_notes(sign, AHEAD), _sign(sign, style) if isinstance(sign, Sign) else _gap(sign, style))
         guess = sign.guess("after")
         if guess or sign.after != unmarked_joiner(sign, place == len(signs)):
             silent = SILENT_JOINERS.get(sign.after)
@@ -177,11 +155,7 @@ def _gap(gap: Gap, style: Style | None) -> str:
     if gap.proposal:
         guess = gap.guess("proposal") or gap.proposal[0].guess("reading") or Guess("unknown", 0.0)
         proposal = _element(
-            "supplied",
-            _signs(gap.proposal, style),
-            reason="lost",
-            evidence="conjecture",
-            **marks_of(guess),
+            "supplied", _signs(gap.proposal, style), reason="lost", evidence="conjecture", **marks_of(guess)
         )
         text = _element("seg", text + proposal, type="proposal")
     return text

@@ -26,12 +26,7 @@ from kalamos.writing.cuneiform.spelling import (
 )
 
 _BRACES: dict[Role | None, str] = {"determinative": "{", "complement": "{+"}
-_OPENER: dict[State, str] = {
-    "omitted": "<",
-    "excised": "<<",
-    "restored": "[",
-    "damaged": "⸢",
-}
+_OPENER: dict[State, str] = {"omitted": "<", "excised": "<<", "restored": "[", "damaged": "⸢"}
 _CLOSER = {"<": ">", "«": ">>", "°": "\\°", "[": "]", "(": ")", "⸢": "⸣"}
 _INNER = re.compile(r"[\[\]⸢⸣]")
 _STYLE_MARKS = re.compile(r"[_~·$]")
@@ -70,18 +65,10 @@ def without_braces(typed: str) -> str:
 
 
 def pieces(
-    signs: Sequence[Sign | Gap],
-    style: Style | None = None,
-    atf: bool = False,
-    half_brackets: bool = False,
+    signs: Sequence[Sign | Gap], style: Style | None = None, atf: bool = False, half_brackets: bool = False
 ) -> list[Piece]:
     """Each sign with its marks. `half_brackets` writes `a#` as `⸢a⸣`, as the print style always does."""
-    writer = _Writer(
-        style,
-        atf,
-        half_brackets,
-        marks.at_line_start("".join(map(_typed_marks, signs))),
-    )
+    writer = _Writer(style, atf, half_brackets, marks.at_line_start("".join(map(_typed_marks, signs))))
     for place, sign in enumerate(signs):
         for piece, state in writer.drafts(sign):
             piece.place = place
@@ -123,22 +110,12 @@ class _Writer:
         elif sign.proposal and not self.atf:
             last = len(sign.proposal) - 1
             for place, proposed in enumerate(sign.proposal):
-                text = _spelt(
-                    _NOTHING_TYPED,
-                    proposed.glyph,
-                    proposed.reading,
-                    proposed.role,
-                    "",
-                    self.style,
-                )
+                text = _spelt(_NOTHING_TYPED, proposed.glyph, proposed.reading, proposed.role, "", self.style)
                 piece = Piece(proposed, "", "", text, "", self._joiner(proposed, _NOTHING_TYPED))
                 if place == 0:
                     piece.ahead, piece.before = ahead, before
                 if place == last:
-                    piece.behind, piece.joiner = (
-                        behind,
-                        joiner if sign.after is not None else piece.joiner,
-                    )
+                    piece.behind, piece.joiner = (behind, joiner if sign.after is not None else piece.joiner)
                 yield piece, sign.state
         else:
             was_gap = typed.core[:1] in tuple("xX×▒.…[")
@@ -146,8 +123,7 @@ class _Writer:
             if self.style:
                 text = re.sub(marks.EMPTY_BREAK, "[...]", text)
                 text = spell(
-                    normalise(text.replace("…", "...").replace("▒", "x").replace("×", "x")),
-                    self.style,
+                    normalise(text.replace("…", "...").replace("▒", "x").replace("×", "x")), self.style
                 )
             yield Piece(sign, ahead, before, text, behind, joiner), sign.state
 
@@ -244,10 +220,7 @@ class _Writer:
         for mark in reversed(self.in_force):
             if mark in kinds and self.written:
                 self.written[-1].behind += _CLOSER[mark]
-                self.in_force, self.added = (
-                    self.in_force.replace(mark, ""),
-                    self.added.replace(mark, ""),
-                )
+                self.in_force, self.added = (self.in_force.replace(mark, ""), self.added.replace(mark, ""))
 
     def _mark_role(self, piece: Piece, sign: Sign) -> None:
         in_braces = "{" in self.in_force or "+" in self.in_force
@@ -261,10 +234,7 @@ class _Writer:
                 piece.behind = "}" + piece.behind
                 self._pass(_BRACES[sign.role])
         elif in_braces and _OWN_BRACE.search(piece.before) and _OWN_BRACE.search(piece.behind):
-            piece.before, piece.behind = (
-                without_braces(piece.before),
-                without_braces(piece.behind),
-            )
+            piece.before, piece.behind = (without_braces(piece.before), without_braces(piece.behind))
             self._pass("}")
         if sign.role == "unread" and self.style != "cdli" and (self.style or not sign.typed):
             piece.before += "$"
@@ -272,12 +242,7 @@ class _Writer:
 
 @lru_cache(maxsize=1 << 14)
 def _spelt(
-    typed: Typed,
-    glyph: str,
-    reading: str | None,
-    role: Role | None,
-    flags: str,
-    style: Style | None,
+    typed: Typed, glyph: str, reading: str | None, role: Role | None, flags: str, style: Style | None
 ) -> str:
     """A sign's own text: as typed while its reading is the one typed, and otherwise from its fields."""
     inner = "".join(_INNER.findall(typed.core.translate(marks.PLAIN_BRACKETS)))
@@ -291,8 +256,7 @@ def _spelt(
             return typed.core + typed.tail
         core = normalise(from_superscript(typed.core)).translate(marks.PLAIN_BRACKETS)
         return spell(
-            (core if role == "complement" else recase(core, capitals)) + normalise(typed.tail),
-            style,
+            (core if role == "complement" else recase(core, capitals)) + normalise(typed.tail), style
         )
     if style is None and was in NAME_WEDGES and reading == "m":
         return typed.core + typed.tail
@@ -345,10 +309,7 @@ def _raise_determinatives(written: list[Piece]) -> None:
         if role not in _BRACES or not (_OWN_BRACE.search(piece.before) and _OWN_BRACE.search(piece.behind)):
             continue
         if raised := superscript(("+" if role == "complement" else "") + piece.text):
-            piece.before, piece.behind = (
-                without_braces(piece.before),
-                without_braces(piece.behind),
-            )
+            piece.before, piece.behind = (without_braces(piece.before), without_braces(piece.behind))
             previous = written[place - 1]
             touching = last_raised == place - 1 and not previous.behind + previous.joiner + piece.before
             if touching and not (previous.text in "ᵐᶠ¹" and raised == "ᵈ"):

@@ -1,4 +1,4 @@
-"""What stands around a line's signs: its label (`1.`, `12'.`, `o 3`, `rev. ii 4)`), notes and asides."""
+"""What stands around a line's signs: its label (`12'.`, `o 3`, `rev. ii 4)`, `(5)`), notes and asides."""
 
 import re
 
@@ -17,9 +17,10 @@ _SURFACE = (
     rf"|(?:face|surface|fragment|seal)\s\w{{1,8}}(?=\s+[0-9ivx]))(?:{_PRIME}|\?)*+"
 )
 _COLUMN = rf"[ivxl]{{1,7}}+(?:{_PRIME}|\?)*+"
-_WITH_SURFACE = rf"(?:{_SURFACE}\s++){{1,3}}(?:{_COLUMN}\s++)?{_NUMBER}"
+_WITH_SURFACE = rf"(?:{_SURFACE}\s++){{1,3}}(?:(?i:{_COLUMN})\s++)?{_NUMBER}"
 _LABEL = re.compile(
-    rf"\s*+({_WITH_SURFACE}[.):]?|(?:{_COLUMN}\s++)?{_NUMBER}[.):]|{_NUMBER}(?:(?<={_PRIME})|(?=\t)))"
+    rf"\s*+({_WITH_SURFACE}[.):]?|(?:{_COLUMN}\s++)?{_NUMBER}[.):]|{_NUMBER}(?:(?<={_PRIME})|(?=\t))"
+    rf"|\({_NUMBER}\)(?=\s++\S))"
     rf"(?:\s++|$|(?={GLYPH}))"
 )
 _NEEDS_NO_STOP = re.compile(rf"{_WITH_SURFACE}|.*(?:[.):]|{_PRIME})")

@@ -48,17 +48,7 @@ JOINER = r"--|[-‐‑–—+:,]|\.(?!\.)|\.(?=\.{3}(?!\.))"
 
 _OPENS = {"[": "[", "⸢": "⸢", "(": "(", "<": "<", "<(": "<", "<<": "«"}
 _OPENS |= {"{": "{", "{+": "+", "{{": "=", "{(": "="}
-_CLOSES = {
-    "]": "[",
-    "⸣": "⸢",
-    ")": "(",
-    ">": "<",
-    ")>": "<",
-    ">>": "«",
-    "}": "{+",
-    "}}": "=",
-    ")}": "=",
-}
+_CLOSES = {"]": "[", "⸣": "⸢", ")": "(", ">": "<", ")>": "<", ">>": "«", "}": "{+", "}}": "=", ")}": "="}
 PLAIN_BRACKETS = str.maketrans(
     dict(zip("˹˺⌈⌉⌜⌝⟨⟩〈〉‹›", "⸢⸣⸢⸣⸢⸣<><><>", strict=True)) | {"«": "<<", "»": ">>", "⟪": "<<", "⟫": ">>"}
 )
@@ -77,13 +67,7 @@ _STATES: tuple[tuple[str, State], ...] = (
 _LANGUAGES = dict.fromkeys(("a", "n", "ma", "mb", "na", "nb", "lb", "sb", "oa", "ob"), "akk")
 _LANGUAGES |= dict.fromkeys(("eakk", "oakk", "ur3akk", "akkgrc", "akkadian"), "akk")
 _LANGUAGES |= dict.fromkeys(("s", "e", "es", "eg", "suxgrc", "sumerian"), "sux")
-_LANGUAGES |= {
-    "h": "hit",
-    "hittite": "hit",
-    "qhu": "xhu",
-    "hur": "xhu",
-    "urartian": "xur",
-}
+_LANGUAGES |= {"h": "hit", "hittite": "hit", "qhu": "xhu", "hur": "xhu", "urartian": "xur"}
 _TYPED = rf"(?P<glyphs>{GLYPH}(?:{_INNER}{GLYPH})*+)|{SIGN}"  # compiled on first use, for a quick start
 _TYPED_JOINER = re.compile(rf"{SHIFT}|\^[0-9,]++\^|\{{\+|(?P<joiner>{JOINER})")
 
@@ -161,8 +145,5 @@ def dissect(typed: str) -> Typed:
         return Typed()
     tail = (sign["qualifiers"] or "") + (sign["variants"] or "")
     rest = typed[sign.end() :]
-    cut = next(
-        (part.start() for part in _TYPED_JOINER.finditer(rest) if part["joiner"]),
-        len(rest),
-    )
+    cut = next((part.start() for part in _TYPED_JOINER.finditer(rest) if part["joiner"]), len(rest))
     return Typed(typed[: sign.start()], sign[0].removesuffix(tail), tail, rest[:cut], rest[cut:])

@@ -23,6 +23,7 @@ _HOLDS_SPACES = re.compile(r"\([$#]|\[\s+\]|\[\. \. \.\]")
 _WORD = re.compile(rf"{marks.COMMENT}|(?:{marks.EMPTY_BREAK}|(?!{marks.COMMENT})\S)++")
 _UNDERSCORES = re.compile(r"_(?<!\$_)(?![_$])")
 _BRACKET_TWICE = re.compile(r"\[[^\[\]]*+\[|\][^\[\]]*+\]")
+_NUMERAL = re.compile(r"\s*+([0-9]{1,4}) ")
 _MUST_CLOSE = {"{": "{", "+": "{+", "<": "<", "«": "<<"}
 _read_cached = lru_cache(maxsize=1 << 16)(read_word)
 _context = lru_cache(maxsize=64)(Context)  # caches compare identical keys fastest
@@ -80,6 +81,11 @@ def parse_lines(document: Document, options: Options) -> None:
         except KalamosError as fault:
             faults.append(note_fault(line, fault, document.origin, start))
     settle_spaces(document.lines if options.ignore_spaces else fresh, options.ignore_spaces)
+    if counted := _counting(fresh):
+        options.notify(
+            f"{document.origin}:{counted.number}: the numbers that start these lines are read as numerals;"
+            " if they are line numbers, put a stop or a tab after each"
+        )
     if len(faults) > 1 and not any(line.signs for line in document.lines):
         faults[0].cause += f" (none of the {len(faults)} lines can be read)"
         del faults[1:]
@@ -128,6 +134,22 @@ def join_signs(parts: Sequence[Sign]) -> Sign:
         language=first.language,
         typed=typed,
         extra=((first.extra or {}) | (last.extra or {})) or None,
+    )
+
+
+def _counting(lines: Sequence[Line]) -> Line | None:
+    """The first of three lines in a row that start with bare numbers, each one more than the last."""
+    numbered = [
+        (line, int(found[1])) for line in lines if not line.label and (found := _NUMERAL.match(line.text))
+    ]
+    runs = zip(numbered, numbered[1:], numbered[2:], strict=False)
+    return next(
+        (
+            a
+            for (a, i), (_, j), (c, k) in runs
+            if i + 2 == j + 1 == k and (c.number or 0) - (a.number or 0) == 2
+        ),
+        None,
     )
 
 

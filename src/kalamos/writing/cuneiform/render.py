@@ -85,8 +85,5 @@ def _unmarked(signs: Sequence[Sign | Gap]) -> str | None:
             or sign.state != "preserved"
         ):
             return None
-        parts += (
-            sign.reading if sign.role == "syllable" and sign.reading else plain_form(sign),
-            sign.after,
-        )
+        parts += (sign.reading if sign.role == "syllable" and sign.reading else plain_form(sign), sign.after)
     return "".join(parts).rstrip()

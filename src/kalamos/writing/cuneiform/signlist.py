@@ -24,14 +24,7 @@ _PRIVATE = {"\ue001": "𒇽"}
 _FONT_HINTS = dict.fromkeys(map(chr, [0x200D, *range(0xE0100, 0xE01F0)]), "")
 _CANONICAL = str.maketrans(_SEQUENCES | _MERGED | _PRIVATE | _FONT_HINTS)
 
-_PLACES = [
-    (36000, "šarʾu"),
-    (3600, "šar₂"),
-    (600, "gešʾu"),
-    (60, "geš₂"),
-    (10, "u"),
-    (1, "diš"),
-]
+_PLACES = [(36000, "šarʾu"), (3600, "šar₂"), (600, "gešʾu"), (60, "geš₂"), (10, "u"), (1, "diš")]
 _COUNT = re.compile(r"([0-9]{1,6})(?:\((diš|aš)\))?")
 _FRACTION = re.compile(r"[0-9]/[0-9]")
 _QUALIFIED = re.compile(r"([^\W\d][^(|]*)\((.+)\)")

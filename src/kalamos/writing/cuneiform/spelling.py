@@ -93,12 +93,7 @@ def _normal_value(value: str) -> str:
         value = unicodedata.normalize("NFC", _ACCENT.sub("", decomposed)) + index
     if len(value) > 1 and value.endswith("x"):
         value = value[:-1] + "ₓ"
-    if value.lower() not in (
-        "ja",
-        "je",
-        "ji",
-        "ju",
-    ):  # otherwise j is ORACC's ASCII for ŋ
+    if value.lower() not in ("ja", "je", "ji", "ju"):  # otherwise j is ORACC's ASCII for ŋ
         value = value.replace("j", "ŋ").replace("J", "Ŋ")
     return value.translate(_TO_ORACC)
 

@@ -12,13 +12,7 @@ from kalamos.document import Gap, Guess, Role, Sign
 from kalamos.errors import KalamosError
 from kalamos.writing.cuneiform import marks, signlist
 from kalamos.writing.cuneiform.layout import plain_form
-from kalamos.writing.cuneiform.spelling import (
-    BRACKETS_IN_SIGN,
-    LIST_NUMBER,
-    NAME_WEDGES,
-    reading_of,
-    recase,
-)
+from kalamos.writing.cuneiform.spelling import BRACKETS_IN_SIGN, LIST_NUMBER, NAME_WEDGES, reading_of, recase
 
 _NOT_IN_SIGNS = re.compile(r"%(n|.*/n|.*grc|arc|.*-949)$")
 

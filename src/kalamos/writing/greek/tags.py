@@ -32,16 +32,8 @@ _LETTER_OF_UPOS |= {"PROPN": "n", "AUX": "v", "SYM": "x"}
 
 # For each of places 2 to 9: letter -> (plain words, UD features).
 _PLACES = (
-    {
-        "1": ("1st person", "Person=1"),
-        "2": ("2nd person", "Person=2"),
-        "3": ("3rd person", "Person=3"),
-    },
-    {
-        "s": ("singular", "Number=Sing"),
-        "p": ("plural", "Number=Plur"),
-        "d": ("dual", "Number=Dual"),
-    },
+    {"1": ("1st person", "Person=1"), "2": ("2nd person", "Person=2"), "3": ("3rd person", "Person=3")},
+    {"s": ("singular", "Number=Sing"), "p": ("plural", "Number=Plur"), "d": ("dual", "Number=Dual")},
     {
         "p": ("present", "Tense=Pres"),
         "i": ("imperfect", "Aspect=Imp|Tense=Past"),
@@ -80,11 +72,7 @@ _PLACES = (
         "v": ("vocative", "Case=Voc"),
         "l": ("locative", "Case=Loc"),
     },
-    {
-        "p": ("positive", "Degree=Pos"),
-        "c": ("comparative", "Degree=Cmp"),
-        "s": ("superlative", "Degree=Sup"),
-    },
+    {"p": ("positive", "Degree=Pos"), "c": ("comparative", "Degree=Cmp"), "s": ("superlative", "Degree=Sup")},
 )
 # Most treebanks tag these `c`, like the subordinating conjunctions.
 COORDINATORS = frozenset(
