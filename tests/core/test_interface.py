@@ -73,6 +73,21 @@ def test_readings_go_into_a_table_of_words(cli):
     assert "\tLUGAL\t" in cli("transliterate", "--text", "𒀀𒈾𒈗", "--to", "conllu")[1]
 
 
+def test_words_follow_signs_that_a_person_or_a_model_has_changed():
+    def words(document):
+        return [(word.form, word.lemma) for word in document.sentences[0].words]
+
+    document = kalamos.tag("𒀀𒈾𒈗𒁁𒉌𒅀")
+    document.sentences[0].words[0].confirm("lemma", "mine")
+    document.lines[0].signs[2].confirm("after", "-")
+    assert [form for form, _ in words(kalamos.tag(document))] == ["a-na", "LUGAL-be-li₂-ia"]
+    document.sentences[0].words[1].confirm("lemma", "mine too")
+    said = []
+    kalamos.transliterate(document, overwrite=True, notify=said.append)
+    assert "that a person gave are gone" in said[0]
+    assert words(document) == [("a-na", "mine"), ("LUGAL", None), ("be-li₂-ia", None)]
+
+
 def test_beta_code_is_converted_to_greek(cli):
     assert cli("convert", "--from", "betacode", "--text", "eu)noi+kw=s") == (0, "εὐνοϊκῶς\n", "")
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats.output import encode
@@ -32,8 +34,9 @@ def written(documents: Iterable[Document], to: str, options: Options) -> Iterato
 
 
 def converted(documents: Iterable[Document], to: str, options: Options) -> Iterator[Document]:
-    for document in documents:
-        document.language = options.lang or document.language
+    for given in documents:
+        # A copy, so that words which only the format needs do not stay in the caller's text.
+        document = replace(given, language=options.lang or given.language)
         try:
             if options.style or to != "text":
                 read_plain_lines(document, options, cuneiform=to in _OF_SIGNS or options.style is not None)

@@ -12,6 +12,9 @@ from kalamos.errors import KalamosError
 from kalamos.models import UNDETERMINED, Model, check_serves, shipped_languages, shipped_model
 from kalamos.options import Options
 from kalamos.tasks.base import Engine, batched, check_engine, find_task, resolve, start_engine
+from kalamos.tasks.refitting import refit_words, refitting
+
+_REREADING = ("transliterate", "segment")
 
 
 @lru_cache(maxsize=12)
@@ -55,7 +58,7 @@ class Pipeline:
     def __call__(self, text: str | Document) -> Document:
         """Annotate a string, or a document in place."""
         document = self._document(text)
-        self.task.prepare(document, self.options)
+        self._prepare(document)
         self.annotate([document])
         return document
 
@@ -70,7 +73,7 @@ class Pipeline:
         for text in documents:
             document = self._document(text)
             try:
-                self.task.prepare(document, self.options)
+                self._prepare(document)
                 if self.takes(document):
                     self.model_for(document)
             except KalamosError as fault:
@@ -105,7 +108,8 @@ class Pipeline:
                 earlier.task.prepare(document, earlier.options)
             earlier.annotate(waiting)
         for model, group in by_model.items():
-            with _without_collecting():
+            reread = group if self.task.name in _REREADING else ()
+            with _without_collecting(), refitting(reread, self.options):
                 _started(self.task.name, model, self.engine).annotate(group, self.options)
 
     def takes(self, document: Document) -> bool:
@@ -123,6 +127,10 @@ class Pipeline:
             return self.model
         language = self.options.lang or document.language or self.task.language_of(document)
         return shipped_model(self.task.name, language, self.engine)
+
+    def _prepare(self, document: Document) -> None:
+        refit_words(document, self.options)
+        self.task.prepare(document, self.options)
 
     def _document(self, text: str | Document) -> Document:
         if isinstance(text, str):

@@ -14,7 +14,6 @@ from kalamos.workbench.intake import kind_of
 from kalamos.workbench.passages import SIGN_TASKS, copied, reread, run_on, sentences_on, word_task
 from kalamos.workbench.shelf import Shelf
 from kalamos.writing.cuneiform.edits import fit_joiners, retokenise
-from kalamos.writing.cuneiform.render import render_signs
 
 # Accepting what is shown must leave what is shown. A gloss or a spelling says nothing of its neighbours.
 _WITHOUT_REREADING = ("accept", "gloss", "normal")
@@ -78,11 +77,6 @@ def _reread_line(
 
 def run_again(document: Document, task: str, model: Model, shelf: Shelf, options: Options) -> None:
     """Run a model on a whole text. What a person decided stays."""
-    before = copied(document.lines, list[Line])
     shelf.run(task, model, document, options)
-    if task not in SIGN_TASKS:
-        return
-    for number, (old, line) in enumerate(zip(before, document.lines, strict=True)):
-        if line.signs and old.signs and render_signs(old.signs) != render_signs(line.signs):
-            retokenise(document, number, old.signs)
-    run_on(document, document, "tag", shelf, options)
+    if task in SIGN_TASKS:
+        run_on(document, document, "tag", shelf, options)
