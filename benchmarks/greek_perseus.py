@@ -1,4 +1,7 @@
-"""A parser trained on UD Perseus and the unlabelled text alone: python -m benchmarks.greek_perseus [DATA] [FOLDER]"""
+"""A parser trained on UD Perseus and the unlabelled text alone.
+
+usage: python -m benchmarks.greek_perseus [DATA] [FOLDER]
+"""
 
 import json
 import sys

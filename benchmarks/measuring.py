@@ -11,9 +11,10 @@ KALAMOS = [sys.executable, "-m", "kalamos"]
 _WATCHER = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True)
+status = subprocess.run(sys.argv[1:]).returncode
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print("\\n", time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+sys.exit(status)
 """
 
 
@@ -24,13 +25,15 @@ class Run(NamedTuple):
     output: str
 
 
-def measure(*command, repeats=1):
-    """The quickest of several runs. Needs Linux, for the memory."""
+def measure(*command, repeats=1, faults=False):
+    """The quickest of several runs. With `faults`, it may report faulty lines. Needs Linux, for the memory."""
     runs = []
     for _ in range(repeats):
         watched = [sys.executable, "-S", "-c", _WATCHER, *map(str, command)]
-        printed = subprocess.run(watched, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
-        output, _, figures = printed.rstrip().rpartition("\n")
+        done = subprocess.run(watched, capture_output=True, encoding="utf-8")
+        if done.returncode > faults or "Traceback" in done.stderr:
+            raise RuntimeError(done.stderr)
+        output, _, figures = done.stdout.rstrip().rpartition("\n")
         runs.append(Run(*map(float, figures.split()), output))
     return min(runs)
 

@@ -9,25 +9,20 @@ works too, the CPU time of its main thread is added.
 import random
 import shutil
 import sys
-import tempfile
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from urllib.parse import urlencode
 
-import httpx
+import httpx2
 import numpy as np
-import uvicorn
 from playwright.sync_api import sync_playwright
+from serving import serving
 from tables import print_table
 
 import kalamos
-from kalamos.web.app import create_app
-from kalamos.web.server import listening
-from kalamos.workbench.desk import Desk
 from kalamos.writing.cuneiform.render import render_glyphs
 
 CORRECTIONS, LOADS, FRAMES, CLIENTS = 100, 5, 300, 20
@@ -51,23 +46,6 @@ def glyph_lines(data: Path) -> list[str]:
 
 
 @contextmanager
-def serving():
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        listening("127.0.0.1", 0) as listener,
-        closing(Desk(Path(folder, "corpus.sqlite"))) as desk,
-    ):
-        server = uvicorn.Server(uvicorn.Config(create_app(desk), log_level="warning"))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
-            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        finally:
-            server.should_exit = True
-            thread.join()
-
-
-@contextmanager
 def timing(samples: list, more_cpu=lambda: 0.0):
     wall, cpu = time.perf_counter(), time.process_time() + more_cpu()
     yield
@@ -79,11 +57,11 @@ def row(name: str, samples: list) -> list:
     return [name, len(samples), *cpu.tolist(), *wall.tolist()]
 
 
-def add(client: httpx.Client, lines: list[str]) -> dict:
+def add(client: httpx2.Client, lines: list[str]) -> dict:
     return client.post("/api/texts", content="\n".join(lines).encode()).raise_for_status().json()["first"]
 
 
-def correct(client: httpx.Client, view: dict, count: int) -> tuple[list, list]:
+def correct(client: httpx2.Client, view: dict, count: int) -> tuple[list, list]:
     """Asks for a random sign's alternatives, and chooses one that is not the model's first."""
     asked, edited = [], []
     chance = random.Random(0)
@@ -132,7 +110,7 @@ def browse(address: str, name: str) -> list[list]:
 def main() -> None:
     lines = glyph_lines(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared/data"))
     rows = []
-    with serving() as address, httpx.Client(base_url=address, timeout=300) as client:
+    with serving() as address, httpx2.Client(base_url=address, timeout=300) as client:
         correct(client, add(client, lines[:30]), 3)  # loads the models
         for size in (30, 1000):
             added = []

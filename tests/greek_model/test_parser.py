@@ -13,6 +13,7 @@ import kalamos
 from kalamos import formats
 from kalamos.errors import KalamosError
 from kalamos.tasks.parse.evaluation import mcnemar
+from kalamos.tasks.tag.agreement import Agreement
 from kalamos.tasks.tag.edits import edit_between, edit_letters, letters, spell_lemma
 from kalamos.tasks.tag.spelling import greek_key
 from kalamos.trees.checks import tree_fault
@@ -103,7 +104,7 @@ def test_parsing_its_own_output_changes_nothing(model):
 
 def test_given_values_stay_and_constrain(parse):
     document = parse("ὁ|ἀδελφὸς _ _ _ 5|ἔγραψε _ v3siia---|περὶ|οἴνου ὁ _ OBJ|.")
-    _, brother, wrote, _, wine, _ = document.sentences[0].words
+    _, brother, wrote, _, wine, _ = document.sentences[0].words[:6]
     assert (brother.head, brother.guess("head")) == (5, None)
     assert (wrote.tag, wrote.guess("tag"), wrote.lemma) == ("v3siia---", None, "γράφω")
     assert (wine.lemma, wine.relation, wine.tag[0]) == ("ὁ", "OBJ", "l")
@@ -280,3 +281,31 @@ def test_vectors_put_words_with_the_same_neighbours_together():
     lemmas = [("x", "a"), ("y", "c"), ("xy", "a"), ("xy", "c")]
     forms, table = dependent_vectors([("a", "ὁ"), ("c", "ἡ")], lemmas, 2)
     assert forms == ["x", "xy", "y"] and table[0].any() and np.allclose(table[1], (table[0] + table[2]) / 2)
+
+
+def test_self_training_keeps_what_was_learnt(gold, tmp_path):
+    text = saved(tmp_path, "text.txt", "ἔπεμψα ἄρτον .\nὁ Ζήνων ἔγραψε περὶ ἄρτου .\n" * 3)
+    settings = SMALL | {"text": str(text), "vectors": "parse-grc", "self_training": 30}
+    phases = set()
+    model = kalamos.train(
+        "parse",
+        [gold, gold],
+        tmp_path / "m",
+        settings=settings,
+        progress=lambda phase, done: phases.add(phase),
+    )
+    assert phases == {"training", "self-training"}
+    assert kalamos.evaluate("parse", gold, [model])[0]["las"] == 100
+    with pytest.raises(KalamosError, match="needs unlabelled text"):
+        kalamos.train("parse", gold, tmp_path / "n", settings={"self_training": 1})
+
+
+def test_an_article_and_its_noun_are_brought_to_agree():
+    tags = ["l-s---nn-", "l-s---na-", "n-s---nn-", "n-s---na-", "v3spia---"]
+    shares = np.array([[0.6, 0.4, 0, 0, 0], [0, 0, 0.05, 0.95, 0], [0, 0, 0, 0, 1]], np.float32)
+    under_noun, under_verb = (10 * np.eye(4, dtype=np.float32)[None, [0, head, 3, 0]] for head in (2, 3))
+    Agreement(tags).reconcile(shares, under_verb)
+    assert shares.argmax(1).tolist() == [0, 3, 4]
+    Agreement(tags).reconcile(shares, under_noun)
+    assert shares.argmax(1).tolist() == [1, 3, 4]
+    assert np.allclose(shares.sum(1), 1)

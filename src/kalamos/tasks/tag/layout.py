@@ -49,7 +49,7 @@ class Layout:
         if not words:
             return [], np.zeros((0, 0), np.uint64)
         traits = np.array([self._traits(word.form) for word in words], np.uint64).T
-        texts, is_first = np.array(places)[:, 0], np.diff(places, axis=0, prepend=-1).any(1)
+        texts, is_first = np.array(places)[:, 0], np.abs(np.diff(places, axis=0, prepend=-1)).sum(1) > 0
         columns = _columns(traits, texts, is_first)
         hashes = [reduce(mix, parts, np.full(1, n, np.uint64)) for n, parts in enumerate(columns, 1)]
         return words, np.stack(hashes, 1)

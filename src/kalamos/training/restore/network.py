@@ -24,7 +24,8 @@ class _Side(nn.Module):
 
     def forward(self, signs: Tensor, crossed: Tensor) -> Tensor:
         """`crossed` is the separator that is passed on the way to each sign."""
-        states, total = self.dropout(signs + self.separators(crossed)), None
+        states: Tensor = self.dropout(signs + self.separators(crossed))
+        total = None
         for layer in self.layers:
             read = layer(states)[0]
             total = read if total is None else total + read

@@ -313,5 +313,7 @@ def _inherit(network: TaggerNetwork, earlier: TaggerNetwork, base: Model) -> Non
         load_weights(part, base.read(f"{name}.onnx"))
     weights = dict(network.named_parameters())
     for name, weight in earlier.named_parameters():
+        if name.endswith(".own"):  # a new class starts as the average one, so that it is never the best
+            weights[name].add_(weight.mean(0))
         if not name.endswith(".shared"):  # merged at export
             weights[name][tuple(map(slice, weight.shape))] = weight

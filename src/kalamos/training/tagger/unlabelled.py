@@ -37,20 +37,20 @@ class SelfTraining(nn.Module):
         with torch.no_grad():
             for mean, weight in zip(self.teacher.parameters(), self.network.parameters(), strict=True):
                 mean.lerp_(weight, 1 - _MEMORY)
-            told_tags, _, told_arcs, *halves = self.teacher.eval().read(batch, no_hints)
+            told_tags, _, told_arcs, as_dependent, as_head = self.teacher.eval().read(batch, no_hints)
             heads = told_arcs.argmax(2)
-            told_labels = self.teacher.label(*halves, heads)
+            told_labels = self.teacher.label(as_dependent, as_head, heads)
         # A fixed number, since each new shape costs a compilation.
         hidden = torch.randperm(forms.numel(), device=forms.device)[: forms.numel() // _HIDDEN_EVERY + 1]
         is_shown = torch.ones_like(is_word).put(hidden, ~is_word.take(hidden))
-        tags, words, arcs, *halves, rough = self.network.read(batch, no_hints, is_shown)
+        tags, words, arcs, as_dependent, as_head, rough = self.network.read(batch, no_hints, is_shown)
         truths = batch.words[forms].long().masked_fill(~is_word, IGNORED).take(hidden)
         guesses = self.guess(words.flatten(0, 1).index_select(0, hidden))
         disagreement = (
             LOSS_WEIGHTS["tag"] * _disagreement(tags, told_tags) * is_shown.flatten()
             + _disagreement(arcs, told_arcs)
             + LOSS_WEIGHTS["rough head"] * _disagreement(rough, told_arcs)
-            + _disagreement(self.network.label(*halves, heads), told_labels)
+            + _disagreement(self.network.label(as_dependent, as_head, heads), told_labels)
         )
         return (disagreement * is_word.flatten()).sum() + _GUESS_WEIGHT * summed_cross_entropy(
             guesses, truths
