@@ -6,12 +6,15 @@ import pytest
 from lxml import etree
 
 from kalamos import formats
-from kalamos.document import Guess
+from kalamos.document import Gap, Guess, Sign
 from kalamos.errors import KalamosError
 from kalamos.formats.output import encode
 from kalamos.formats.plain import read_plain_lines
 from kalamos.formats.sources import input_files
 from kalamos.options import Options
+from kalamos.writing.cuneiform.parse import parse_signs
+from kalamos.writing.cuneiform.render import render_signs
+from kalamos.writing.greek.forms import analysis_form
 
 QUIET = Options(notify=len)
 AGDT = '<treebank><sentence id="1"><word id="1" form="été" lemma=""/></sentence></treebank>'
@@ -108,6 +111,33 @@ def test_a_word_processors_line_break_ends_a_line(end):
 @pytest.mark.parametrize("label", ["o\xa03", "o\t3", "Obv. II 3’", "(3)", "(12′)"])
 def test_a_label_as_it_is_typed_in_print(label):
     assert lines_of(f"{label} a") == [(label, ["a"])]
+
+
+@pytest.mark.parametrize("typed", ["a . . . na", "a [ . . . . ] na", "a [. .\xa0. na]", "a-. . .-na"])
+def test_spaced_dots_are_a_gap(typed):
+    signs = parse_signs(typed)
+    assert [type(sign) for sign in signs] == [Sign, Gap, Sign]
+    assert render_signs(signs) == typed
+    assert "..." in render_signs(signs, "oracc")
+
+
+@pytest.mark.parametrize("typed", ["ša² LUGAL", "ša¹²"])
+def test_a_raised_index_or_footnote_is_no_determinative(typed):
+    with pytest.raises(KalamosError, match=r":1:3: .* is raised"):
+        lines_of(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "forms"),
+    [
+        ("ἀλλ‘ ἐπ` ἀπ´ κατ´ ιβ´", ["ἀλλ’", "ἐπ’", "ἀπ’", "κατ’", "ιβʹ"]),
+        ("ἀδελ\xad\nφῷ ἀδελ¬\nφῷ ἀδελ\xadφῷ", ["ἀδελφῷ"] * 3),
+    ],
+)
+def test_greek_from_a_word_processor(typed, forms):
+    (document,) = formats.parse(typed)
+    read_plain_lines(document, QUIET)
+    assert [analysis_form(word.form) for word in words([document])] == forms
 
 
 def test_bare_line_numbers_are_pointed_out():

@@ -29,8 +29,8 @@ def test_spans():
         "in<d/>",
         "end",
     ]
-    assert xml.start_tags(TEXT, root, "b") == {b: positions.start_tag(b)}
-    assert xml.attributes_at(TEXT, positions.start_tag(b)) == {"n": "x>y", "m": "α"}
+    assert xml.start_tags(TEXT, root, "b") == {b: positions.outer(b)}
+    assert xml.attributes_at(TEXT, positions.outer(b)) == {"n": "x>y", "m": "α"}
 
 
 def test_attributes_are_edited_in_place():

@@ -1,4 +1,17 @@
-"""Readers and writers, behind one table."""
+"""Readers and writers, behind one table. Each format has a module of its name; `json` has `native`.
+
+What they share:
+
+    sources, output     paths into input files, and documents into bytes
+    table, losses       each format's signature and suffixes, and what it cannot hold
+    splice, xml         edits of a source text in place; the one XML parser
+    treebank            rows and heads, for AGDT, CoNLL-U and PROIEL
+    guess_marks         how a treebank marks a model's values
+    greek_edition       printed lines from mark-up, for EpiDoc and Leiden+
+    plain               which script a plain text is in
+    rows, chart         tables for `tsv` and `xlsx`, and SVG charts
+    delimited, lookups  a spreadsheet's rows; `--lexicon` and `--catalogue`
+"""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path

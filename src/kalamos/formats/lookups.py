@@ -57,7 +57,8 @@ def catalogue_entries(file: InputFile) -> dict[str, dict[str, str]]:
         if any(cells[len(names) :]):
             cause = f"this row has {len(cells)} cells where the header has {len(names)}"
             raise KalamosError(cause, file.name, number)
-        fields = texts.setdefault(id, {}) if (id := cell(cells, ids)) else {}
+        id = cell(cells, ids)
+        fields = texts.setdefault(id, {}) if id else {}
         for column, (name, value) in enumerate(zip(names, cells, strict=False)):
             if name and value and column != ids and fields.setdefault(name, value) != value:
                 raise KalamosError(f"'{id}' has another {name} already: '{fields[name]}'", file.name, number)

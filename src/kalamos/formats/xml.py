@@ -143,9 +143,6 @@ class Positions:
         place = self._places[node]
         return place[0], place[3]
 
-    def start_tag(self, element: Element) -> Span:
-        return self._places[element][:2]
-
     def inner(self, element: Element) -> Span:
         """Between the tags. For `<a/>` it is an empty span just after the element."""
         return self._places[element][1:3]

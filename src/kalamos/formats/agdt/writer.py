@@ -237,6 +237,7 @@ def _sentence_edits(
 def _changes(text: str, span: Span, node: xml.Element, word: Word, words: _Words) -> list[Edit]:
     """An attribute that is absent and one that is empty mean the same, so neither is a change."""
     present = xml.attributes(node)
+    present[words.layer.head] = present.get(words.layer.head, "").strip()  # as it was read
     # A mark that no longer fitted its value when it was read is in `extra`, and stays.
     wanted: Attributes = {
         name: (word.extra or {}).get(name) for name in words.removable.intersection(present)

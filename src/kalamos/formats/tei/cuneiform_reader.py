@@ -51,14 +51,15 @@ def parts_in_file(document: Document) -> int:
 def read(file: InputFile, text: str, root: Element, options: Options) -> Iterator[Document]:
     positions = xml.Positions(text, root)
     found = editions(root)
-    starts = [0, *(positions.outer(edition)[0] for edition in found[1:]), len(text)]
-    first_line = 1
-    for edition, (start, stop) in zip(found, pairwise(starts), strict=True):
+    for edition in found:
         version = edition.get("rend", "")
         if version.startswith("kalamos") and version != VERSION:
             raise KalamosError(
                 f"this edition is in the format {version}; upgrade kalamos", line=xml.line_number(edition)
             )
+    starts = [0, *(positions.outer(edition)[0] for edition in found[1:]), len(text)]
+    first_line = 1
+    for edition, (start, stop) in zip(found, pairwise(starts), strict=True):
         document = Document(edition.get("n") or file.stem, _language(edition), meta=_meta(edition))
         document.source = file.source("tei", text[start:stop], first_line)
         first_line += text.count("\n", start, stop)

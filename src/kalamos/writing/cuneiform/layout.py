@@ -121,7 +121,7 @@ class _Writer:
             was_gap = typed.core[:1] in tuple("xX×▒.…[")
             text = typed.core + typed.tail if was_gap else plain_form(sign)
             if self.style:
-                text = re.sub(marks.EMPTY_BREAK, "[...]", text)
+                text = re.sub(marks.SPACED_DOTS, "...", re.sub(marks.EMPTY_BREAK, "[...]", text))
                 text = spell(
                     normalise(text.replace("…", "...").replace("▒", "x").replace("×", "x")), self.style
                 )

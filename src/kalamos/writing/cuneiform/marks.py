@@ -23,6 +23,7 @@ GLYPH = "[\U00012000-\U0001254f\ue000-\uf8ff\U000f0000-\U000ffffd]"
 PROPOSED = "‡"
 COMMENT = r"\(\$[^$]*+\$\)|\(#[^#]*+#\)"
 EMPTY_BREAK = r"\[(?:\s*+|\. \. \.)\]"
+SPACED_DOTS = r"\.(?:[ \xa0]\.){2,}+"  # an ellipsis, as print sets it
 SHIFT = r"%[a-z][a-z0-9/-]*+"
 
 _INNER = f"[{BRACKETS_IN_SIGN}]*+"
@@ -32,7 +33,7 @@ _QUALIFIER = rf"\((?!\.\.)(?:{_COMPOUND}|\([^()\s]{{1,40}}+\)|[^()\s|{{}}<>-]){{
 _SUFFIXES = rf"(?:{MODIFIER}|[#?!*])*+"
 _READING = rf"(?:{_NUMBER}|{LIST_NUMBER}|{VALUE}(?:[×x]{VALUE})?+|{_COMPOUND})(?:{MODIFIER})*+"
 _QUALIFIERS = rf"{_SUFFIXES}(?:{_QUALIFIER}{_SUFFIXES}){{0,2}}+"
-_GAP = rf"(?:x(?=x|X|(?!{LETTER}))|X(?=X|x|(?!{LETTER}))|[×▒]|\.{{5,}}+|\.{{2,3}}+|…++)"
+_GAP = rf"(?:x(?=x|X|(?!{LETTER}))|X(?=X|x|(?!{LETTER}))|[×▒]|\.{{5,}}+|\.{{2,3}}+|{SPACED_DOTS}|…++)"
 _VARIANTS = rf"(?:{_INNER}/{_INNER}(?:{_GAP}[#?!*]*+|{_READING}{_QUALIFIERS}))*+"
 _PUNCTUATION = r"(?:(?:(?<![^\s\[(<{_⸢])|(?<=\})(?=:))(?::r:|:[:.'\"]?+|\*)(?![\w{]))"
 
@@ -44,7 +45,7 @@ SIGN = (
 )
 QUALIFIER = re.compile(rf"({_QUALIFIER}){_SUFFIXES}")
 # A stop is a joiner unless it belongs to an ellipsis: `MU....` is `MU`, `.`, `...`.
-JOINER = r"--|[-‐‑–—+:,]|\.(?!\.)|\.(?=\.{3}(?!\.))"
+JOINER = rf"--|[-‐‑–—+:,]|(?!{SPACED_DOTS})\.(?!\.)|\.(?=\.{{3}}(?!\.))"
 
 _OPENS = {"[": "[", "⸢": "⸢", "(": "(", "<": "<", "<(": "<", "<<": "«"}
 _OPENS |= {"{": "{", "{+": "+", "{{": "=", "{(": "="}

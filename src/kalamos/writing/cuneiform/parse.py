@@ -19,8 +19,8 @@ FAULT = "fault"  # the key in `Line.extra` of why a line has no signs
 _GLYPH = re.compile(marks.GLYPH)
 _GLYPHS = re.compile(f"{marks.GLYPH}+")
 _ONLY_GLYPHS = re.compile(rf"(?:{marks.GLYPH}++|\s++)++")
-_HOLDS_SPACES = re.compile(r"\([$#]|\[\s+\]|\[\. \. \.\]")
-_WORD = re.compile(rf"{marks.COMMENT}|(?:{marks.EMPTY_BREAK}|(?!{marks.COMMENT})\S)++")
+_HOLDS_SPACES = re.compile(rf"\([$#]|\[\s+\]|{marks.SPACED_DOTS}")
+_WORD = re.compile(rf"{marks.COMMENT}|(?:{marks.EMPTY_BREAK}|{marks.SPACED_DOTS}|(?!{marks.COMMENT})\S)++")
 _UNDERSCORES = re.compile(r"_(?<!\$_)(?![_$])")
 _BRACKET_TWICE = re.compile(r"\[[^\[\]]*+\[|\][^\[\]]*+\]")
 _NUMERAL = re.compile(r"\s*+([0-9]{1,4}) ")
@@ -38,9 +38,7 @@ def parse_signs(text: str, language: str | None = None, cdli: bool | None = None
         return _parse_glyphs(text)
     is_cdli = has_underscores(text) if cdli is None else cdli
     context = _context(is_cdli, language or "akk", marks.at_line_start(text))
-    words = (
-        _WORD.findall(text) if ("(" in text or "[" in text) and _HOLDS_SPACES.search(text) else text.split()
-    )
+    words = _WORD.findall(text) if _HOLDS_SPACES.search(text) else text.split()
     signs: list[Sign | Gap] = []
     asides: list[str] = []
     for index, word in enumerate(words):

@@ -23,6 +23,7 @@ _ASIDE = re.compile(rf"{marks.COMMENT}|[=~\"“”#]|@?&[0-9]*|,?![a-z]{{2}}")
 _NOT_IN_PARTS = re.compile(rf"[%|:*]|[.+,]-|{_INVISIBLE.pattern}")
 _HYPHENATED = re.compile("[^-]*+-|[^-]++")
 _JOINER = re.compile(marks.JOINER)
+_RAISED_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]++(?!\w)")  # before a name, it is a determinative
 _SHAPE = re.compile(r"\\[a-z0-9]{1,3}(?!\w)")
 _SHIFT = re.compile(marks.SHIFT)
 _OPENER = re.compile(rf"[\[⸢˹⌈⌜({{<⟨〈‹«⟪~{marks.PROPOSED}]|\$(?!>)")
@@ -136,6 +137,11 @@ class _WordReader:
             piece = pieces.match(text, at)
             if piece is None:
                 raise KalamosError(_stray(text[at]), column=at + 1)
+            if piece["raised"] and self.signs and at == since and (number := _RAISED_NUMBER.match(text, at)):
+                cause = (
+                    f"'{number[0]}' is raised; write an index as ₂ or 2, and leave out a footnote's number"
+                )
+                raise KalamosError(cause, column=at + 1)
             if piece["glyphs"] or piece["variants"] is not None:
                 self._add(piece, text[since:at], joiner)
                 since, joiner = piece.end(), None

@@ -14,6 +14,8 @@ UNDERDOT = "\u0323"
 # Pieces of regular expressions. The letters are those of both NFC and NFD text.
 GREEK_LETTER = "[\u0386\u0388-\u03ff\u1f00-\u1fbc\u1fc2-\u1fcc\u1fd0-\u1fdb\u1fe0-\u1fec\u1ff2-\u1ffc]"
 APOSTROPHE = "['’ʼ\u1fbd\u1fbf]"
+# As a German word processor or keyboard gives it. No word ends in these letters.
+MISTYPED_APOSTROPHE = "(?<=[βγδζθλμπτφχ])[‘`]"
 _DASHES = r"\-‐‑‒–—"
 _EXTENT = r"(?:ca?\.?\s*|±\s*)?(?:\d+(?:[-–]\d+)?\??|\?)(?:lin)?"
 GAP_MARK = "|".join(
@@ -50,9 +52,11 @@ _BREATHING_FIRST = re.compile(
     rf"^([\u1fbf\u1fbd\u1ffe'’ʼ‘ʽ{SMOOTH}{ROUGH}])([{ACUTE}{GRAVE}{CIRCUMFLEX}]?)"
     rf"([ΑΕΗΙΟΥΩΡ])(?![ιυΙΥ]?[{SMOOTH}{ROUGH}])"
 )
-_ELIDED = re.compile(rf"{APOSTROPHE}$|^{APOSTROPHE}(?=.)")
+_ELIDED = re.compile(rf"(?:{APOSTROPHE}|{MISTYPED_APOSTROPHE})$|^{APOSTROPHE}(?=.)")
 # A final smooth breathing is an apostrophe, except on a word that is one vowel sound (οὐ, κεἰ).
 _ONE_VOWEL = re.compile(rf"[κχ]?(?:[αεηιουω]|[αεου]ι|[αεηοω]υ){SMOOTH}", re.IGNORECASE)
+# An acute typed for an apostrophe looks like the numeral sign, but a numeral has no breathing.
+_NO_NUMERAL = re.compile(rf"(?:\w\w?[{SMOOTH}{ROUGH}].*[^\W\d]|κα[τθ]|με[τθ]|παρ|δι)ʹ", re.IGNORECASE)
 _LATIN_TWINS = str.maketrans("ABEZHIKMNOPTYXoiv", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοιν")
 _VARIANT_LETTERS = str.maketrans("ϲϹϐϑϕϰϱµ´\u0384", "σΣβθφκρμʹʹ")
 _INNER_SIGMA = re.compile(rf"ς(?=[α-ω{ELISION}])")
@@ -104,7 +108,7 @@ def _settle_letters(text: str) -> str:
     if early := _BREATHING_FIRST.match(text):
         breathing = ROUGH if early[1] in f"\u1ffe‘ʽ{ROUGH}" else SMOOTH
         text = early[3] + breathing + early[2] + text[early.end() :]
-    if text.endswith(SMOOTH) and not _ONE_VOWEL.fullmatch(text):
+    if (text.endswith(SMOOTH) and not _ONE_VOWEL.fullmatch(text)) or _NO_NUMERAL.fullmatch(text):
         text = text[:-1] + ELISION
     return _FINAL_SIGMA.sub("ς", _INNER_SIGMA.sub("σ", _ELIDED.sub(ELISION, text)))
 

@@ -9,6 +9,7 @@ from kalamos.writing.greek.forms import (
     APOSTROPHE,
     GAP_MARK,
     GREEK_LETTER,
+    MISTYPED_APOSTROPHE,
     analysis_form,
     is_gap,
     plain_form,
@@ -17,7 +18,7 @@ from kalamos.writing.greek.forms import (
 
 _OPENING = r"\[(<⟨〈‹⌊⸤⌈⸢\\⸌{⟦〚"
 _CLOSING = r"\])>⟩〉›⌋⸥⌉⸣/⸍}⟧〛"
-_LETTER = r"(?:[^\W_ʼ]|[\u0300-\u036f\u00ad\u200b-\u200d\u2060\u0375\u0384´\U00010140-\U0001018e])"
+_LETTER = r"(?:[^\W_ʼ]|\u00ad(?!\s*$)|[\u0300-\u036f\u200b-\u200d\u2060\u0375\u0384´\U00010140-\U0001018e])"
 _SPACING_BREATHING = r"[\u1fbd\u1fbf\u1ffe\u1fcd-\u1fcf\u1fdd-\u1fdf'’ʼ‘ʽ]"
 _BARE_CAPITAL = r"[ΑΕΗΙΟΥΩΡ](?![\u0313\u0314]|[ιυΙΥ][\u0313\u0314]|[ἰ-ἷὐ-ὗ])"
 _STARTS_WITH_VOWEL = re.compile(r"\W*[αεηιουω]")
@@ -38,8 +39,8 @@ _TOKEN = re.compile(
        | (?P<word>{_WORD}) | (?P<other>``|''|[-–—]+|\S)""",
     re.VERBOSE,
 )
-_ELISION = re.compile(rf"{APOSTROPHE}[\]⟧〛}}⟩/]*")
-_LINE_END_HYPHEN = re.compile(r"[-‐‑]([\]⟧〛}⟩/]*)\s*$")
+_ELISION = re.compile(rf"(?:{APOSTROPHE}|{MISTYPED_APOSTROPHE})[\]⟧〛}}⟩/]*")
+_LINE_END_HYPHEN = re.compile(r"[-‐‑¬\u00ad]([\]⟧〛}⟩/]*)\s*$")
 _LABEL = re.compile(rf"\s*(\d+(?:[./]\d+)*[a-z]?['′]?)[.):]?(?:\s+|$|(?={GREEK_LETTER}|\[))")
 _RIGHT_LABEL = re.compile(r"(?:(?<=\s\s)|(?<=\t))(\d+)\s*$|(?<=\s)(\d*[05])\s*$")
 _STOPS = frozenset(".;·!")

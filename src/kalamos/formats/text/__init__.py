@@ -57,7 +57,7 @@ def write(documents: Iterable[Document], options: Options) -> Iterator[str]:
 
 
 def _cuneiform(document: Document, options: Options) -> str:
-    from kalamos.formats.cuneiform_text import write_lines
+    from kalamos.formats.text.cuneiform import write_lines
 
     return "".join(write_lines(document, options))
 
