@@ -231,8 +231,9 @@ def test_json_with_its_keys_sorted():
     assert formats.parse('{"documents": [{"id": "a"}], "format": "kalamos", "version": 1}')[0].id == "a"
 
 
-def test_a_tag_stays_when_the_upos_that_it_came_from_is_changed():
-    word = '<word id="1" form="ναί" postag="d--------" upos="" postag_from_upos="d--------"/>'
+@pytest.mark.parametrize("edited", ['postag="d--------" upos=""', 'postag="" upos="ADV"'])
+def test_a_tag_and_its_upos_stay_as_they_were_edited(edited):
+    word = f'<word id="1" form="ναί" {edited} postag_from_upos="d--------"/>'
     text = f'<treebank xml:lang="grc"><sentence>{word}</sentence></treebank>'
     assert formats.render(formats.parse(text), "agdt") == text
 

@@ -140,10 +140,10 @@ class _Words:
     def _is_default(self, name: str) -> bool:
         return name in ("artificial", "insertion_id", "lang", self.layer.other_form)
 
-    def annotate(self, found: Attributes, word: Word) -> None:
+    def annotate(self, found: Attributes, word: Word, derive: bool = True) -> None:
         """Add all that a model or an editor may change."""
         layer, extra = self.layer, word.extra or {}
-        derived = derived_tag(word, self.document.language) if word.tag is None else None
+        derived = derived_tag(word, self.document.language) if derive and word.tag is None else None
         head = str(word.head)
         found[layer.form] = word.form
         found[layer.lemma] = word.lemma or extra.get("lemma", "")
@@ -242,7 +242,10 @@ def _changes(text: str, span: Span, node: xml.Element, word: Word, words: _Words
     wanted: Attributes = {
         name: (word.extra or {}).get(name) for name in words.removable.intersection(present)
     }
-    words.annotate(wanted, word)
+    tag = present.get(words.layer.tag)
+    words.annotate(
+        wanted, word, "upos" not in present or bool(tag and tag == present.get("postag_from_upos"))
+    )
     changed = {name: value for name, value in wanted.items() if (value or "") != present.get(name, "")}
     return xml.set_attributes(text, span[0], changed) if changed else []
 
