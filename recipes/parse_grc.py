@@ -58,7 +58,7 @@ def main(data: Path, output: Path, device: str) -> None:
     training = TaggerTraining(job, settings, examples, held_out, WordVectors(**np.load(saved)))
     training.fit(examples)
     unlabelled = unlabelled_examples(greek, UNLABELLED, READ_AS)
-    training.fit(examples, "self-training", unlabelled, epochs=12, rate=1.6e-3)
+    training.fit(examples, "self-training", unlabelled, epochs=16, rate=1.6e-3)
     training.blend_sources(CONVENTION)
     model = training.save("grc", scheme="agdt", other_tasks=["tag"])
     record_test(model, greek / "papyri/test.zip", ("las", "tag", "lemma"))

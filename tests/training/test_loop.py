@@ -6,7 +6,7 @@ from torch import nn
 
 from kalamos import KalamosError
 from kalamos.training.job import Job
-from kalamos.training.layers import PooledDropout, paired_dots
+from kalamos.training.layers import PooledDropout, paired_dots, summed_cross_entropy
 from kalamos.training.loop import Schedule, fit, start
 
 ROWS = torch.randn(64, 4, generator=torch.Generator().manual_seed(1))
@@ -61,3 +61,14 @@ def test_paired_dots_and_their_gradients_agree_with_plain_indexing():
     torch.testing.assert_close(ours, plain)
     gradients = [torch.autograd.grad(dots.square().sum(), (rows, table)) for dots in (ours, plain)]
     torch.testing.assert_close(*gradients)
+
+
+@pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
+def test_the_quick_cross_entropy_has_torchs_gradient_even_when_nearly_sure(precision):
+    scores = torch.tensor([[9.0, 1, 0], [0, 2, 1], [3, 0, 0]], dtype=precision, requires_grad=True)
+    exact, right = scores.detach().double().requires_grad_(), torch.tensor([0, 2, -100])
+    loss = summed_cross_entropy(scores, right)
+    expected = torch.nn.functional.cross_entropy(exact, right, reduction="sum")
+    (loss + expected).backward()
+    assert loss.item() == pytest.approx(expected.item(), rel=0.01)
+    assert torch.allclose(scores.grad.double(), exact.grad, rtol=0.02, atol=0)

@@ -118,7 +118,9 @@ class _CrossEntropy(torch.autograd.Function):
         shares = scores.softmax(1)
         counts, right = right[:, None] >= 0, right[:, None].clamp(min=0)
         chosen = shares.gather(1, right).float()
-        context.save_for_backward(shares.scatter_(1, right, (chosen - 1).to(shares.dtype)), counts)
+        # Not `chosen - 1`, which rounds to 0. A row that does not sum to 0 drives all its scores down.
+        shares.scatter_(1, right, 0.0)
+        context.save_for_backward(shares.scatter_(1, right, -shares.sum(1, keepdim=True)), counts)
         return -(chosen.clamp(min=1e-30).log() * counts).sum()
 
     @staticmethod

@@ -13,8 +13,11 @@ from kalamos.tasks.transliterate.stream import LINE_END, Stream, Tag
 GLYPHS, READING = range(2)
 # The sequences that are counted, by kind of key and length, each with the least count worth keeping.
 Kinds = Mapping[tuple[int, int], int]
-IN_CORPUS: Kinds = {(GLYPHS, 2): 1, (GLYPHS, 3): 1, (GLYPHS, 4): 1, (GLYPHS, 5): 2, (GLYPHS, 7): 2}
-IN_CORPUS = {**IN_CORPUS, (READING, 1): 1, (READING, 2): 1, (READING, 3): 1, (READING, 5): 1}
+IN_CORPUS: Kinds = {
+    **{(GLYPHS, length): 1 for length in (1, 2, 3, 4, 5)},
+    (GLYPHS, 7): 2,
+    **{(READING, length): 1 for length in (1, 2, 3, 5)},
+}
 IN_TEXT: Kinds = {(GLYPHS, 1): 1, (GLYPHS, 2): 1, (GLYPHS, 3): 1, (GLYPHS, 4): 1, (READING, 2): 1}
 COUNTS = sum(length for kinds in (IN_CORPUS, IN_TEXT) for _, length in kinds)
 _REACH = max(length for _, length in IN_CORPUS)

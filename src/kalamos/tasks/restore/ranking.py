@@ -16,7 +16,7 @@ from kalamos.tasks.restore.phrases import COUNTS, GLYPHS, IN_TEXT, Phrases, keys
 from kalamos.tasks.restore.signs import signs_of
 from kalamos.tasks.transliterate.stream import LOST_SIGN, Stream, Tag
 
-SHORTLIST = 64
+SHORTLIST = 128
 _SHARPNESS = (10, 30)  # how much the most similar places count
 FEATURES = 3 + 3 * (COUNTS + 1 + len(_SHARPNESS))
 JUDGE = "judge.onnx"

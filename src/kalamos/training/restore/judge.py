@@ -55,7 +55,7 @@ def fit_judge(job: Job, logs: Array, counts: Array, likeness: Array, answers: Ar
         listed = torch.as_tensor(features(logs[rows], counts[rows], likeness[rows]), device=job.device)
         return nn.functional.nll_loss(judge(listed), torch.as_tensor(answers[rows], device=job.device))
 
-    fit(job, judge, Schedule(5, 5e-3, weight_decay=0.05), batches, loss, phase="judge")
+    fit(job, judge, Schedule(6, 5e-3, weight_decay=0.05), batches, loss, phase="judge")
     sample = {"features": torch.as_tensor(features(logs[:2], counts[:2], likeness[:2]))}
     return export(judge, sample, {"features": [0, 1]}, ["logs"], int8=False)
 

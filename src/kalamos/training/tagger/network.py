@@ -22,6 +22,7 @@ _CHARACTER_SIZE = 32
 _KERNEL = 4
 _ENDING = 10  # characters that are also read by their place from the end
 _ATTENTION_HEADS = 4
+_LOUDEST = 4.0
 _NEAR = 12  # distances up to this each have a bias of their own
 
 
@@ -147,7 +148,8 @@ class _Draft(nn.Module):
             arcs = _arc_scores(dependent, head, by_distance)
             # The root has no head.
             shares = functional.pad(arcs[:, 1:].softmax(2), (0, 0, 1, 0))
-            of_head, of_children = shares @ down, shares.transpose(1, 2) @ up * 0.5
+            # Without a cap, a word that heads a long list would drown out all else.
+            of_head, of_children = shares @ down, (shares.transpose(1, 2) @ up * 0.5).clamp(max=_LOUDEST)
             further = shares @ torch.cat([of_head, of_children], 2)
         heard = self.heard(torch.cat([of_head, of_children, further], 2))
         return self.output(functional.silu(heard + self.own(states))), arcs

@@ -260,7 +260,8 @@ def export_graphs(network: TaggerNetwork, settings: TaggerSettings, vector_size:
     def graph(part: nn.Module, outputs: Sequence[str], **inputs: Tensor) -> bytes:
         sequences = ("forms", "hints", "previous", "memory", *["characters"] * (part is network.reader))
         axes = {name: (0, 1) if name in sequences else (0,) for name in inputs}
-        return export(part, inputs, axes, outputs)
+        # A label's features are products, whose range is too wide for int8.
+        return export(part, inputs, axes, outputs, int8=part is not network.labels)
 
     half = torch.zeros(2, arc_size(settings))
     graphs = {
