@@ -80,12 +80,10 @@ def vectors_for(system: System, examples: list[Example], forms: set[str]) -> Wor
     return WordVectors(hashes[order], shipped.codes[rows[order]], shipped.centres)
 
 
-def trained(
-    system: System, treebanks: Treebanks, every: int, epochs: float, forms: set[str], folder: Path
-) -> Path:
+def trained(system: System, treebanks: Treebanks, epochs: float, forms: set[str], folder: Path) -> Path:
     kept = {key: sentences for key, sentences in treebanks.items() if key[0] not in system.left_out}
     by_treebank = harmonised_examples(kept, Shape(system.coordination, system.reduce_ellipsis))
-    examples = [e for (part, _), own in by_treebank.items() for e in own[:: 1 if "papy" in part else every]]
+    examples = list(chain(*by_treebank.values()))
     settings = TrainingSettings(
         spelling=system.spelling,
         width=64,
@@ -98,7 +96,7 @@ def trained(
         rate=5e-3,
         dropout=0.15,
     )
-    vectors = vectors_for(system, list(chain(*by_treebank.values())), forms)
+    vectors = vectors_for(system, examples, forms)
     training = TaggerTraining(Job("parse", [], folder, options=QUIET), settings, examples, [], vectors)
     training.fit(examples)
     return training.save("grc", scheme="agdt").folder
@@ -112,9 +110,10 @@ def parsed(model: Path, gold: Document, tags: Document | None) -> Document:
     return kalamos.parse(document, model, notify=QUIET.notify)
 
 
-def main(data: str = "../shared/data", epochs: str = "4", every: str = "6") -> None:
+def main(data: str = "../shared/data", epochs: str = "4", every: str = "10") -> None:
     greek = Path(data) / "greek"
     treebanks = read_sentences(Job("parse", [], Path(), options=QUIET), greek, "train", (*SETS, "proiel-nt"))
+    treebanks = {key: own[:: 1 if "papy" in key[0] else int(every)] for key, own in treebanks.items()}
     [gold] = kalamos.read(greek / "papyri/test.zip", notify=QUIET.notify)
     forms = {word.form for s in chain(gold.sentences, *treebanks.values()) for word in s.words}
     results: dict[str, Document] = {}
@@ -129,7 +128,7 @@ def main(data: str = "../shared/data", epochs: str = "4", every: str = "6") -> N
 
     with tempfile.TemporaryDirectory() as folder:
         for number, (name, system) in enumerate(SYSTEMS.items()):
-            model = trained(system, treebanks, int(every), float(epochs), forms, Path(folder, str(number)))
+            model = trained(system, treebanks, float(epochs), forms, Path(folder, str(number)))
             report(name, parsed(model, gold, gold if system.gold_tags else None))
         report(
             "Combined, trained on gold and given predicted morphology",

@@ -26,7 +26,7 @@ class Run(NamedTuple):
 
 
 def measure(*command, repeats=1, faults=False):
-    """The quickest of several runs. With `faults`, it may report faulty lines. Needs Linux, for the memory."""
+    """The quickest of several runs. With `faults`, it may report faulty lines. Needs Linux."""
     runs = []
     for _ in range(repeats):
         watched = [sys.executable, "-S", "-c", _WATCHER, *map(str, command)]

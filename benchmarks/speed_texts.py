@@ -1,0 +1,101 @@
+"""The inputs of speed.py: test splits where they are long enough, and else other real texts."""
+
+import lzma
+import textwrap
+import zipfile
+from functools import cache
+from itertools import cycle, islice
+from pathlib import Path
+
+import kalamos
+from kalamos.writing.cuneiform.render import render_glyphs
+
+QUIET = {"notify": lambda message: None, "report": lambda fault: None}
+_LONGEST_LINE = 150  # characters
+
+
+def _read(*paths):
+    return [document for path in paths for document in kalamos.read(path, **QUIET)]
+
+
+def _lines(documents):
+    return kalamos.render(documents, **QUIET).splitlines()
+
+
+def _old_spelling(paths):
+    documents = (document for path in paths for document in kalamos.read(path, "pairs", **QUIET))
+    return (part for d in documents for line in d.lines for part in textwrap.wrap(line.text, _LONGEST_LINE))
+
+
+def _akkadian(data):
+    return _read(*(data / f"akkadian/oracc/test/{project}.zip" for project in ("saao", "rinap", "ribo")))
+
+
+def _glyphs(data):
+    lines = (line.signs for document in _akkadian(data) for line in document.lines if line.signs)
+    return (
+        render_glyphs(own).replace(" ", "")
+        for own in lines
+        if all(getattr(sign, "glyph", "") for sign in own)
+    )
+
+
+def _column(path, column, every):
+    with lzma.open(path, "rt", encoding="utf-8") as rows:
+        yield from (row.rstrip().split("\t")[column] for row in islice(rows, 1, None, every))
+
+
+_TEXTS = {
+    "glyphs": _glyphs,
+    "akkadian": lambda data: _lines(_akkadian(data)),
+    "sumerian": lambda data: _lines(_read(data / "sumerian/out-of-domain.zip", data / "sumerian/test.zip")),
+    "hittite": lambda data: _lines(_read(data / "hittite/undisambiguated", data / "hittite/tlhdig")),
+    "greek": lambda data: (
+        line.replace(" -", "").replace("- ", "")
+        for line in _column(data / "greek/unlabelled/glaux-text.tsv.xz", 1, 10)
+    ),
+    "papyri": lambda data: (
+        line for line in _column(data / "greek/unlabelled/duke-papyri.tsv.xz", 2, 5) if "|" not in line
+    ),
+    "dutch": lambda data: _column(data / "spelling/statenvertaling-notes.tsv.xz", -2, 2),
+    "german": lambda data: _old_spelling((data / "spelling/histnorm").glob("german-*.test.txt")),
+    "french": lambda data: _old_spelling([data / "spelling/freemnorm/test.zip"]),
+}
+
+
+@cache
+def lines_of(texts, data, count):
+    """Lines of three words or more. A source that is too short starts again."""
+    lines = (line for line in _TEXTS[texts](data) if len(line) <= _LONGEST_LINE)
+    return list(
+        islice(cycle(line for line in lines if len(line if texts == "glyphs" else line.split()) > 2), count)
+    )
+
+
+def training_sample(data):
+    return _read(data / "akkadian/oracc/dev/rinap.zip")
+
+
+# By format: a file, perhaps in a zip, from which such a document is read, and its language.
+_ORACC = "akkadian/formats/oracc-download-ribo-babylon8.zip", "ribo/babylon8/corpusjson/Q006653.json", "akk"
+_TREES = "greek/papyri/dev.zip", "leuven.xml", "grc"
+_SOURCES = {
+    **dict.fromkeys(("json", "oracc", "tei", "atf", "sign-tags", "text", "tsv", "xlsx", "html"), _ORACC),
+    **dict.fromkeys(("agdt", "conllu", "betacode"), _TREES),
+    "harrington": ("greek/conversion.zip", "harrington/grctb.5280.1.tb.xml", "grc"),
+    "proiel": ("greek/conversion.zip", "proiel/chron.xml", "grc"),
+    "tlhdig": ("hittite/undisambiguated/KBo 32.14.xml", None, "hit"),
+    "epidoc": ("greek/epidoc/dclp.zip", "69389.xml", "grc"),
+    "leiden": ("greek/epidoc/fragments/p.panop.beatty.1.txt", None, "grc"),
+    "cdli-conll": ("sumerian/out-of-domain.zip", "P432130.conll", "sux"),
+    "pairs": ("spelling/histnorm/german-ridges.test.txt", None, "deu"),
+}
+
+
+def source_of(format, data, folder):
+    """A file whose documents suit the format, and their language."""
+    path, member, language = _SOURCES[format]
+    if not member:
+        return data / path, language
+    with zipfile.ZipFile(data / path) as archive:
+        return Path(archive.extract(member, folder / "sources")), language
