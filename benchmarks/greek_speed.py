@@ -20,7 +20,7 @@ from ufal import udpipe
 
 SENTENCES = 2500
 UDPIPE_SENTENCES = 1500
-REPEATS = 1
+REPEATS = 2
 RUN_UDPIPE = """
 import sys, pathlib
 from ufal.udpipe import Model, Pipeline

@@ -7,6 +7,7 @@ line's time includes its start. Python and HTTP have the model loaded, and meet 
 """
 
 import argparse
+import gc
 import os
 import tempfile
 import time
@@ -67,6 +68,7 @@ class NetworkClock:
 
 
 def processor_time(work, *arguments):
+    gc.freeze()  # what earlier rows left behind is not this one's cost
     began = time.process_time()
     work(*arguments)
     return time.process_time() - began
@@ -116,7 +118,11 @@ def time_task(bench, task, language, texts, engine=None, model=None):
     python = []
     for path in paths:
         clock.seconds = 0.0
-        python.append(processor_time(kalamos.write, pipeline.pipe(kalamos.read(path, **QUIET)), output))
+        python.append(
+            processor_time(
+                partial(kalamos.write, **QUIET), pipeline.pipe(kalamos.read(path, **QUIET)), output
+            )
+        )
     network = clock.seconds
     is_served = not engine and task != "cuneify" and (task, language) != ("tag", "grc")
     http = [over_http(client, path, task, language) for path in (warming, *posted) if is_served][1:]
@@ -131,7 +137,7 @@ def time_task(bench, task, language, texts, engine=None, model=None):
 
 
 def tasks(bench, only):
-    rows = [time_task(bench, *case) for case in TASKS if only in " ".join(case)]
+    rows = (time_task(bench, *case) for case in TASKS if only in " ".join(case))
     print_table("Tasks", ["Task", *HEADER, "Signs or words a second", "In the network"], rows)
 
 
@@ -204,7 +210,7 @@ def time_format(bench, format):
 
 
 def formats(bench, only):
-    rows = [row for format in FORMATS if only in format for row in time_format(bench, format)]
+    rows = (row for format in FORMATS if only in format for row in time_format(bench, format))
     print_table("Readers and writers", ["Format", "kB", *HEADER], rows)
 
 

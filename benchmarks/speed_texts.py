@@ -19,12 +19,20 @@ def _read(*paths):
 
 
 def _lines(documents):
-    return kalamos.render(documents, **QUIET).splitlines()
+    """Without those that have a value that no sign has, since the workbench refuses a text with a fault."""
+    lines, faults = kalamos.render(documents, **QUIET).splitlines(), []
+    if documents[0].language != "hit":
+        kalamos.cuneify("\n".join(lines), lang=documents[0].language, **QUIET | {"report": faults.append})
+    faulty = {fault.line for fault in faults}
+    return [line for number, line in enumerate(lines, 1) if number not in faulty]
 
 
 def _old_spelling(paths):
     documents = (document for path in paths for document in kalamos.read(path, "pairs", **QUIET))
-    return (part for d in documents for line in d.lines for part in textwrap.wrap(line.text, _LONGEST_LINE))
+    for document in documents:
+        sentences = [" ".join(token.text for token in sentence.tokens) for sentence in document.sentences]
+        for line in sentences or [line.text for line in document.lines]:
+            yield from textwrap.wrap(line, _LONGEST_LINE)
 
 
 def _akkadian(data):
