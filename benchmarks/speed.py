@@ -141,10 +141,9 @@ def tasks(bench, only):
     print_table("Tasks", ["Task", *HEADER, "Signs or words a second", "In the network"], rows)
 
 
-def engines(bench, only):
+def engine_rows(bench, only):
     """An engine with no shipped model is trained on a small sample first."""
     data, folder = bench[:2]
-    rows = []
     for task, language, texts in {case[0]: case for case in reversed(TASKS)}.values():
         for engine in list(find_task(task).engines)[1:]:
             if only not in f"{task} {engine}":
@@ -154,7 +153,11 @@ def engines(bench, only):
                 model = folder / f"{task}-{engine}"
                 settings = {"epochs": 1} if engine == "bilstm" else {}
                 kalamos.train(task, training_sample(data), model, engine=engine, settings=settings, **QUIET)
-            rows.append(time_task(bench, task, language, texts, engine, model))
+            yield time_task(bench, task, language, texts, engine, model)
+
+
+def engines(bench, only):
+    rows = engine_rows(bench, only)
     print_table("Other engines", ["Engine", *HEADER, "Signs or words a second", "In the network"], rows)
 
 

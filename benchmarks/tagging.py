@@ -56,11 +56,11 @@ def speed(data):
         }
         words = sum(map(sizes.get, inputs))
         with tempfile.TemporaryDirectory() as folder:
-            run = measure(
-                *KALAMOS, "tag", *inputs, "--lang", language, "--overwrite", "-o", Path(folder, output)
-            )
-        rows.append([language, name, f"{words:,}", f"{words / run.processor:,.0f}", round(run.megabytes)])
-    print_table("Speed", ["Language", "Files", "Words", "Words a processor second", "Peak MB"], rows)
+            command = *KALAMOS, "tag", *inputs, "--lang", language, "--overwrite", "-o", Path(folder, output)
+            one, two = (measure(*command, "--jobs", jobs) for jobs in (1, 2))
+        rates = (f"{words / seconds:,.0f}" for seconds in (one.seconds, two.seconds))
+        rows.append([language, name, f"{words:,}", *rates, round(one.megabytes)])
+    print_table("Speed", ["Language", "Files", "Words", "Words a second", "With --jobs 2", "Peak MB"], rows)
 
 
 parser = argparse.ArgumentParser(description=__doc__)
