@@ -152,3 +152,9 @@ def test_an_unknown_sign_gets_near_matches(cli):
 def test_the_case_studies_keep_their_accuracy(shared):
     for path in sorted((shared / "data/akkadian/case-studies").iterdir()):
         assert kalamos.evaluate("transliterate", path)[0]["accuracy"] >= 87, path.name
+
+
+def test_a_break_in_a_text_wholly_in_another_language_is_left_alone():
+    document = kalamos.cuneify("a-na [x] LUGAL")
+    document.lines[0].language = "hit"
+    assert kalamos.restore(document).lines[0].signs[2].proposal is None

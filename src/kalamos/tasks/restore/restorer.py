@@ -13,7 +13,7 @@ from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import softmax
 from kalamos.tasks.restore.ranking import Ranker
-from kalamos.tasks.restore.signs import signs_of
+from kalamos.tasks.restore.signs import last_units, signs_of
 from kalamos.tasks.transliterate.attestations import load_attestations, tag_candidate
 from kalamos.tasks.transliterate.decisions import Decisions, write_boundaries
 from kalamos.tasks.transliterate.decode import likeliest_joints
@@ -109,13 +109,13 @@ class Restorer:
     def _separators(self, stream: Stream, hint: tuple[int, int]) -> Decisions:
         network = self._ranker.network
         signs = signs_of(stream, network.inventory)
-        last_units = np.append(signs.units[1:], len(stream.codes)) - 1
+        ends = last_units(signs.units, stream)
         separators, probabilities = stream.separators.astype(int), np.ones(len(stream.codes))
         is_determinative = np.array([bool(tag and tag.role == "determinative") for tag in stream.tags])
         for window in network.windows(
             signs, hint, (signs.separators == UNKNOWN) & (signs.glyphs != LINE_END)
         ):
-            units, shares = last_units[window.places[window.wanted]], softmax(window.ends)
+            units, shares = ends[window.places[window.wanted]], softmax(window.ends)
             joints = likeliest_joints(shares[:, 1:], is_determinative[units] | is_determinative[units + 1])
             separators[units] = np.where(shares[:, 0] > 0.5, WORD_END, joints)
             probabilities[units] = np.maximum(shares[:, 0], 1 - shares[:, 0])

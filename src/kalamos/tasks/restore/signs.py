@@ -36,10 +36,15 @@ class Signs(NamedTuple):
 def signs_of(stream: Stream, inventory: Inventory) -> Signs:
     units = np.flatnonzero([not tag or not tag.part for tag in stream.tags])
     tags = np.maximum(inventory.number_tags(stream.tags)[units], OTHER)
-    separators = stream.separators[np.append(units[1:], len(stream.tags)) - 1].astype(np.int64)
+    separators = stream.separators[last_units(units, stream)].astype(np.int64)
     return Signs(
         units, inventory.reading_of[tags] + 1, inventory.number_glyphs(stream.codes[units]), separators
     )
+
+
+def last_units(units: Array, stream: Stream) -> Array:
+    last: Array = np.append(units, len(stream.tags))[1:] - 1
+    return last
 
 
 def network_inputs(readings: Array, glyphs: Array, separators: Array) -> dict[str, Array]:

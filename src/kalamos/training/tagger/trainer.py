@@ -72,7 +72,8 @@ def inherited_settings(job: Job, defaults: Settings) -> Settings:
         shape = msgspec.structs.asdict(job.base.settings(TaggerSettings))
         if fixed := set(job.overrides) & set(shape):
             raise KalamosError(f"the setting '{min(fixed)}' is fixed by the base model")
-        defaults = msgspec.structs.replace(defaults, **shape, rate=5e-4, epochs=10)
+        # At a higher rate, a few corrected texts cost the model several points on all others.
+        defaults = msgspec.structs.replace(defaults, **shape, rate=1e-4, epochs=10)
     return job.settings(defaults)
 
 
