@@ -1,5 +1,6 @@
 """Many strings as NumPy arrays, and a hash index over them: what lets the engines work on whole batches."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -57,6 +58,14 @@ def softmax(scores: Array, temperature: float = 1.0) -> Array:
     np.exp(shares, out=shares)
     shares /= shares.sum(-1, keepdims=True)
     return shares
+
+
+def rows_with(keys: Sequence[int], wanted: int) -> range:
+    """Where sorted keys have this one. For a single key, a memoryview is far quicker than an array."""
+    start = stop = bisect_left(keys, wanted)
+    while stop < len(keys) and keys[stop] == wanted:
+        stop += 1
+    return range(start, stop)
 
 
 def pack(strings: Sequence[str]) -> Array:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from kalamos.trees.coordination import members_of
-from kalamos.trees.tree import Node, Tree, promote
+from kalamos.trees.tree import Node, Tree, promote, with_descendants
 from kalamos.writing.greek.forms import analysis_form, has_gap, is_punctuation, plain_lemma
 from kalamos.writing.greek.tags import EMPTY_TAG, is_agdt_tag, plain_tag
 
@@ -50,7 +50,11 @@ def harmonise_formulae(tree: Tree) -> None:
     """For documents. A date or an address with no verb is ExD, as in PapyGreek; a greeting is PRED."""
     for clause in tree.root.children:
         if clause.empty and clause.relation in ("PRED", "ExD"):
-            verbs = [node for node in _below(clause) if node.tag.startswith("v") and node.tag[MOOD] != "p"]
+            verbs = [
+                node
+                for node in with_descendants(clause.children)
+                if node.tag.startswith("v") and node.tag[MOOD] != "p"
+            ]
             greeting = next((node for node in verbs if node.lemma == "χαίρω" and node.tag[MOOD] == "n"), None)
             if greeting:
                 clause.relation = "PRED"
@@ -58,13 +62,6 @@ def harmonise_formulae(tree: Tree) -> None:
                     node.attach(greeting)  # πλεῖστα χαίρειν
             elif not verbs and not any(n.base == "PNOM" or n.tag.startswith("v") for n in clause.children):
                 clause.relation = "ExD"
-
-
-def _below(node: Node) -> list[Node]:
-    nodes = list(node.children)
-    for below in nodes:
-        nodes.extend(below.children)
-    return nodes
 
 
 def usual_tag(tag: str) -> str:

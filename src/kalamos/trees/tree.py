@@ -102,10 +102,7 @@ class Tree:
 
     def top_down(self) -> list[Node]:
         """Every node, each after its parent."""
-        nodes = [*self.root.children, *(node for node in self.nodes if node.parent is None)]
-        for node in nodes:
-            nodes.extend(node.children)
-        return nodes
+        return with_descendants([*self.root.children, *(node for node in self.nodes if node.parent is None)])
 
     def add_ellipsis(self, relation: str, parent: Node | None, place: int) -> Node:
         node = Node(relation=relation, empty=True, place=place)
@@ -119,6 +116,14 @@ class Tree:
             child.attach(node.parent)
         node.attach(None)
         self.nodes.remove(node)
+
+
+def with_descendants(tops: Iterable[Node]) -> list[Node]:
+    """These nodes and all below them, each after its parent."""
+    nodes = list(tops)
+    for node in nodes:
+        nodes.extend(node.children)
+    return nodes
 
 
 def promote(child: Node, group: Node) -> None:

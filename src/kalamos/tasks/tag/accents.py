@@ -2,14 +2,13 @@
 
 import re
 import zlib
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from kalamos.tasks.arrays import Array, Stored
+from kalamos.tasks.arrays import Array, Stored, rows_with
 from kalamos.tasks.tag import edits
 from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
 from kalamos.tasks.tag.spelling import decomposed
@@ -56,9 +55,7 @@ class Endings:
 
     def usual(self, letters: str, kind: str, capital: str) -> Usual:
         for length in _ENDINGS:
-            wanted = _hash(kind, capital, letters[-length:])
-            row = bisect_left(self._hashes, wanted)
-            if row < len(self._hashes) and self._hashes[row] == wanted:
+            for row in rows_with(self._hashes, _hash(kind, capital, letters[-length:])):
                 return Usual(ACCENTS[self._accents[row]], self._shares[row] / 100, min(length, len(letters)))
         return Usual()
 

@@ -6,7 +6,6 @@ is what such an ending leaves of a known form. A compound verb also teaches its 
 
 import math
 import zlib
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -15,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kalamos.tasks.arrays import rows_with
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.writing.greek.forms import without_accents
 from kalamos.writing.greek.verbs import compound, split_preverbs, unaugmented
@@ -62,13 +62,10 @@ class Paradigms:
         for preverbs, rest in split_preverbs(bare(key)):
             for letters in (rest, *unaugmented(rest)):
                 for stem in _stems(letters, endings):
-                    wanted = zlib.crc32(stem.encode())
-                    row = bisect_left(self._hashes, wanted)
-                    while row < len(self._hashes) and self._hashes[row] == wanted:
+                    for row in rows_with(self._hashes, zlib.crc32(stem.encode())):
                         lemma = self._lemmas[self._numbers[row]]
                         if not preverbs or is_verb(lemma):
                             yield Analogy(lemma, preverbs, self._shares[row] / _WHOLE, len(stem))
-                        row += 1
 
 
 def _stems(letters: str, endings: frozenset[str]) -> list[str]:

@@ -1,12 +1,13 @@
 """Pretrained word vectors, stored by product quantisation at one byte for a few dimensions."""
 
 import zlib
-from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from kalamos.tasks.arrays import rows_with
 
 FILE = "vectors.npz"
 
@@ -25,8 +26,7 @@ class WordVectors(NamedTuple):
         return int(self.centres.shape[0] * self.centres.shape[2])
 
     def has(self, key: str) -> bool:
-        wanted, hashes = zlib.crc32(key.encode()), self.hashes.data
-        return hashes[bisect_left(hashes, wanted) % len(hashes)] == wanted
+        return bool(rows_with(self.hashes.data, zlib.crc32(key.encode())))
 
     def look_up(self, keys: Iterable[str]) -> NDArray[np.float32]:
         """A row for each key; that of an unknown one is zero."""

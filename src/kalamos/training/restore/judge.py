@@ -1,4 +1,4 @@
-"""Trains the small network that weighs the sign network against phrase counts.
+"""Trains the small network that weighs the restorer's network against phrase counts.
 
 It learns from dev texts: in the training texts, every true sequence has been counted.
 """
