@@ -17,10 +17,11 @@ import kalamos
 from kalamos.document import Document
 from kalamos.models import open_model
 from kalamos.options import Options
+from kalamos.tasks.arrays import SortedHashes, hash_keys
 from kalamos.tasks.parse.evaluation import ParseScorer, hide, mcnemar
 from kalamos.tasks.tag.pieces import real_words
 from kalamos.tasks.tag.spelling import SPELLINGS, SpellingName
-from kalamos.tasks.tag.vectors import FILE, NO_VECTORS, WordVectors, hash_keys
+from kalamos.tasks.tag.vectors import FILE, NO_VECTORS, WordVectors
 from kalamos.training.job import Job
 from kalamos.training.tagger.data import Example
 from kalamos.training.tagger.trainer import TaggerTraining, TrainingSettings
@@ -73,7 +74,8 @@ def vectors_for(system: System, examples: list[Example], forms: set[str]) -> Wor
         return quantise(*dependent_vectors(arcs, [(key(form), lemma) for _, form, lemma, _ in words]))
     # The shipped vectors, filed under this system's keys.
     shipped = WordVectors(**open_model("parse-grc").arrays(FILE))
-    usual = {key(form): own for form in sorted(forms) if shipped.has(own := SPELLINGS["greek"].key(form))}
+    known = SortedHashes(shipped.hashes)
+    usual = {key(form): own for form in sorted(forms) if known.rows(own := SPELLINGS["greek"].key(form))}
     hashes = hash_keys(usual)
     order = hashes.argsort()
     rows = shipped.hashes.searchsorted(hash_keys(usual.values()))

@@ -28,9 +28,9 @@ def doubtful_words(model, examples):
         keys = [runner.encoder.key(form) for number in output.sentences for form in examples[number].forms]
         lemmas = [lemma for number in output.sentences for lemma in examples[number].lemmas]
         tags = output.tags.argmax(1).tolist()
-        for row, scores, tried in lemmatiser.doubtful(keys, tags, output.states):
+        for row, likely in lemmatiser.doubtful(keys, tags, output.states):
             if lemmas[row]:
-                yield lemmas[row], dict(lemmatiser.evidence(keys[row], tags[row], scores, tried))
+                yield lemmas[row], dict(lemmatiser.evidence(keys[row], tags[row], likely))
 
 
 def main(data="../shared/data", name="parse-grc"):

@@ -42,3 +42,21 @@ def test_elided_words_get_their_lemmas(mark):
 
 def test_a_verb_that_training_never_saw_gets_its_lemma():
     assert analysis("συναπέστειλα αὐτῷ νεανίσκον.")[0][0] == "συναποστέλλω"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ΕΓΡΑΨΑ ΣΟΙ ΠΕΡΙ ΤΟΥ ΑΔΕΛΦΟΥ ΕΝ ΤΩΙ ΟΙΚΩΙ.",
+        "εγραψα σοι περι του αδελφου εν τω οικω.",
+        "Έγραψα σοι περί του αδελφού εν τω οίκω.",
+        "ἔγραψα σοι περὶ τοῦ ΑΔΕΛΦΟΥ ἐν τῷ οἴκῳ.",
+    ],
+)
+def test_capitals_and_missing_accents_change_nothing(text):
+    assert analysis(text) == analysis("ἔγραψά σοι περὶ τοῦ ἀδελφοῦ ἐν τῷ οἴκῳ.")
+    assert str(kalamos.parse(text)) == text
+
+
+def test_an_enclitic_among_accented_words_gets_no_accent():
+    assert analysis("ἤκουσά του λέγοντος.")[1][0] == "τις"

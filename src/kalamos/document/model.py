@@ -189,7 +189,8 @@ class Document(Record):
         from kalamos import formats
         from kalamos.options import Options
 
-        return formats.render([self], "text", Options(notify=lambda message: None)).removesuffix("\n")
+        text = formats.render([self], "text", Options(notify=lambda message: None))
+        return text.removesuffix("\n").removesuffix("\r")
 
     def _repr_html_(self) -> str:
         from kalamos import formats

@@ -18,7 +18,10 @@ class Session:
         settings.add_session_config_entry("session.disable_quant_qdq", "1")
         settings.enable_mem_pattern = False  # no two batches have the same shape
         settings.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(network, settings, providers=["CPUExecutionProvider"])
+        # On a CPU, this fused operator takes four times as long as its two parts.
+        self._session = onnxruntime.InferenceSession(
+            network, settings, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         outputs: list[NDArray[Any]] = self._session.run(None, inputs)

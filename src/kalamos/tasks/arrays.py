@@ -1,8 +1,9 @@
 """Many strings as NumPy arrays, and a hash index over them: what lets the engines work on whole batches."""
 
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,18 +55,36 @@ def rank_in_run(groups: Array) -> Array:
 def softmax(scores: Array, temperature: float = 1.0) -> Array:
     """Along the last axis."""
     shares: Array = scores - scores.max(-1, keepdims=True)
-    shares /= temperature
+    shares *= 1 / temperature
     np.exp(shares, out=shares)
-    shares /= shares.sum(-1, keepdims=True)
+    shares *= 1 / shares.sum(-1, keepdims=True)
     return shares
 
 
-def rows_with(keys: Sequence[int], wanted: int) -> range:
-    """Where sorted keys have this one. For a single key, a memoryview is far quicker than an array."""
-    start = stop = bisect_left(keys, wanted)
-    while stop < len(keys) and keys[stop] == wanted:
-        stop += 1
-    return range(start, stop)
+def log_softmax(scores: Array) -> Array:
+    """Along the last axis."""
+    logs: Array = scores - scores.max(-1, keepdims=True)
+    logs -= np.log(np.exp(logs).sum(-1, keepdims=True))
+    return logs
+
+
+def hash_keys(keys: Iterable[str]) -> NDArray[np.uint32]:
+    return np.fromiter(map(crc32, map(str.encode, keys)), np.uint32)
+
+
+class SortedHashes:
+    """Finds single keys among the sorted results of `hash_keys`. A dictionary would be slow to load."""
+
+    def __init__(self, hashed: NDArray[np.uint32]) -> None:
+        # For one item at a time, a memoryview is far quicker than an array.
+        self._hashes = hashed.data
+        self._starts = np.append(0, np.bincount(hashed >> 16, minlength=1 << 16).cumsum()).data
+
+    def rows(self, key: str) -> range:
+        wanted = crc32(key.encode())
+        stop = self._starts[(wanted >> 16) + 1]
+        start = bisect_left(self._hashes, wanted, self._starts[wanted >> 16], stop)
+        return range(start, bisect_right(self._hashes, wanted, start, stop))
 
 
 def pack(strings: Sequence[str]) -> Array:
@@ -127,9 +146,12 @@ class Alphabet:
 
 
 def fingerprints(hashed: Array) -> Array:
-    """32 well-mixed bits of each hash; never 0, which marks an empty slot."""
-    folded = (hashed ^ (hashed >> np.uint64(32))) * _SCRAMBLE
-    prints: Array = np.maximum((folded >> np.uint64(32)).astype(np.uint32), 1)
+    """32 well-mixed bits of each hash; never 0."""
+    folded = hashed >> np.uint64(32)
+    folded ^= hashed
+    folded *= _SCRAMBLE
+    folded >>= np.uint64(32)
+    prints: Array = np.maximum(folded.astype(np.uint32), 1)
     return prints
 
 
@@ -140,36 +162,34 @@ class Table:
     """
 
     def __init__(self, keys: Array, values: Array) -> None:
-        """`keys` are distinct fingerprints in ascending order."""
-        bits = max(4, (3 * len(keys)).bit_length())
+        """`keys` are fingerprints in ascending order. Of equal ones, the first counts."""
+        bits = max(4, len(keys).bit_length())
         self._shift = np.uint32(32 - bits)
-        order = np.arange(len(keys))
-        slots = np.maximum.accumulate((keys >> self._shift) - order) + order
-        size = max(1 << bits, int(slots.max(initial=0)) + 1) + 1
-        self._keys = np.zeros(size, np.uint32)
-        self._values = np.zeros(size, values.dtype)
-        self._keys[slots] = keys
-        self._values[slots] = values
+        self._keys = np.append(keys, np.uint32(2**32 - 1))  # no probe goes past this
+        self._values = np.append(values, values.dtype.type(0))
+        # Where the keys with each value of the leading bits start.
+        self._starts = np.zeros((1 << bits) + 1, np.int32)
+        np.add.at(self._starts[1:], keys >> self._shift, np.int32(1))
+        np.cumsum(self._starts, out=self._starts)
 
     @classmethod
     def of(cls, hashed: Array, values: Array) -> "Table":
-        """From hashes in any order, and whole numbers under 2**32; a repeated hash keeps its largest."""
-        entries = np.sort(fingerprints(hashed).astype(np.uint64) << np.uint64(32) | values.astype(np.uint64))
-        keys = (entries >> np.uint64(32)).astype(np.uint32)
-        last = np.ones(len(keys), bool)
-        last[:-1] = keys[1:] != keys[:-1]
-        return cls(keys[last], entries[last].astype(values.dtype))
+        """From hashes in any order, and unsigned numbers under 2**32; a repeated hash keeps its largest."""
+        entries = np.empty((len(hashed), 2), "<u4")
+        entries[:, 1], entries[:, 0] = fingerprints(hashed), ~values
+        entries.view("<u8").ravel().sort()
+        return cls(entries[:, 1], ~entries[:, 0].astype(values.dtype))
 
     def __getitem__(self, hashed: Array) -> Array:
         """The values; 0 for an absent key."""
         wanted = fingerprints(hashed)
-        slots = (wanted >> self._shift).astype(np.intp)
+        slots = self._starts.take(wanted >> self._shift)
+        slots += self._keys.take(slots) < wanted
         found = self._keys.take(slots)
-        # Keys lie in ascending order, so a probe goes on only while it meets smaller ones.
-        pending = np.flatnonzero((found < wanted) & (found != 0))
+        pending = np.flatnonzero(found < wanted)
         while len(pending):
             slots[pending] += 1
             met = found[pending] = self._keys.take(slots[pending])
-            pending = pending[(met < wanted[pending]) & (met != 0)]
+            pending = pending[met < wanted[pending]]
         values: Array = self._values.take(slots) * (found == wanted)
         return values

@@ -20,9 +20,12 @@ _REREADING = ("transliterate", "segment")
 @lru_cache(maxsize=12)
 def _started(task: str, model: Model | None, engine: str | None) -> Engine:
     found = find_task(task)
-    if model:
-        return start_engine(found, model, engine)
-    started: Engine = resolve(next(iter(found.engines.values())))()
+    started: Engine = (
+        start_engine(found, model, engine) if model else resolve(next(iter(found.engines.values())))()
+    )
+    # Moves the model's objects to the oldest generation at once; else each younger one would walk them.
+    gc.freeze()
+    gc.unfreeze()
     return started
 
 

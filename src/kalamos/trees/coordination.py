@@ -14,7 +14,7 @@ style 5 a word can head nested groups, so its marks end in the level, 1 being th
 import re
 from collections import Counter
 
-from kalamos.trees.tree import Node, Tree, promote
+from kalamos.trees.tree import BRIDGES, Node, Tree, promote
 
 STYLES = (1, 2, 3, 4, 5, 6)
 
@@ -22,6 +22,7 @@ FIRST, LATER, SHARED, COORDINATOR = "<", "&", "^", "="
 LONE = "!"  # a coordinator with one conjunct, such as δέ at the start of a sentence
 _LEVEL_MARK = re.compile(r"([&^=!])(\d+)")
 _MEMBER_LABEL = {"COORD": "CO", "APOS": "APOS"}
+_MAY_HAVE_A_ROLE = ("CO", "PRED", *BRIDGES)  # without a mark
 _SUFFIX = {"COORD": "_CO", "APOS": "_AP"}
 
 Members = dict[Node, list[Node]]  # the top of each conjunct, and the nodes that carry its relation
@@ -85,9 +86,10 @@ def _is_content(node: Node) -> bool:
 def _restore_groups_headed_by(first: Node, tree: Tree) -> None:
     by_level: dict[int, dict[Node, str]] = {}
     for child in first.in_order():
-        role, level = _role(child)
-        if role:
-            by_level.setdefault(level, {})[child] = role
+        if child.marks or child.relation.startswith(_MAY_HAVE_A_ROLE):
+            role, level = _role(child)
+            if role:
+                by_level.setdefault(level, {})[child] = role
     if not by_level:
         return
     for roles in by_level.values():

@@ -7,7 +7,7 @@ step of a label may end in `|` and marks, which make the change reversible and a
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from kalamos.trees.coordination import reshape_coordination, restore_coordination
 from kalamos.trees.ellipsis import expand_ellipsis, reduce_ellipsis
@@ -20,6 +20,13 @@ _ANOTHER = "+"  # the word opens a new ellipsis node, beside one with the same l
 class Arc(NamedTuple):
     head: int | None  # among the real words, from 1
     label: str  # empty if not annotated
+
+
+class HeadAndLabel(Protocol):
+    @property
+    def head(self) -> int | None: ...
+    @property
+    def label(self) -> str: ...
 
 
 @dataclass(frozen=True)
@@ -61,7 +68,7 @@ def _step(node: Node, extra: str = "") -> str:
     return f"{node.relation}|{marks}" if marks else node.relation
 
 
-def restore(words: Sequence[Node], arcs: Sequence[Arc], shape: Shape) -> Tree:
+def restore(words: Sequence[Node], arcs: Sequence[HeadAndLabel], shape: Shape) -> Tree:
     """The AGDT tree of these words, with its ellipsis nodes after them."""
     tree = Tree(words, [arc.head for arc in arcs])
     latest: dict[tuple[Node | None, str], Node] = {}

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from operator import attrgetter
+
+from msgspec import Struct
 
 BRIDGES = ("AuxP", "AuxC")
 _LONGEST_BRIDGE = 4
+_PLACE = attrgetter("place")
 
 
-@dataclass(slots=True, eq=False)
-class Node:
+class Node(Struct, eq=False):
     """A word or an ellipsis node. Empty strings and a missing parent mean "not annotated"."""
 
     form: str = ""
@@ -20,8 +22,11 @@ class Node:
     empty: bool = False
     marks: str = ""  # what reshaping must remember to find its way back
     place: int = 0  # an ellipsis node stands where its first real descendant does
-    parent: Node | None = field(default=None, repr=False)
-    children: list[Node] = field(default_factory=list, repr=False)
+    parent: Node | None = None
+    children: list[Node] = []
+
+    def __repr__(self) -> str:
+        return f"<{self.form} {self.relation}>"
 
     @property
     def base(self) -> str:
@@ -45,7 +50,7 @@ class Node:
 
     def in_order(self) -> list[Node]:
         """The children from left to right."""
-        return sorted(self.children, key=lambda child: child.place)
+        return sorted(self.children, key=_PLACE)
 
     def carrying(self, suffix: str, depth: int = 0) -> list[Node]:
         """This node if it has the suffix, or those that have it under a preposition or the like."""
@@ -109,6 +114,11 @@ class Tree:
         node.attach(parent)
         self.nodes.append(node)
         return node
+
+    def release(self) -> None:
+        """Cut the links upwards, so that the nodes are freed at once and not by the collector."""
+        for node in self.nodes:
+            node.parent = None
 
     def remove(self, node: Node) -> None:
         """Take a node out; its children go to its parent."""

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from kalamos.models import Model
 from kalamos.tasks.arrays import softmax
 from kalamos.tasks.tag.runner import Floats, Output, Runner
 from kalamos.trees.mst import FORBIDDEN, best_tree
-from kalamos.trees.reshape import Arc, plain_label
+from kalamos.trees.reshape import plain_label
 
 UD_ROOT = "root"
 
@@ -23,8 +24,9 @@ class Wish(NamedTuple):
     label: str = ""
 
 
-class Decision(NamedTuple):
-    arc: Arc
+class Decision(Struct, gc=False):
+    head: int
+    label: str
     head_probability: float
     label_probability: float
     other_heads: Sequence[tuple[int, float]] = ()
@@ -41,6 +43,7 @@ class ArcDecoder:
             [plain_label(label) for label in self.labels], return_inverse=True
         )
         self._pooling = np.eye(len(self._plain), dtype=np.float32)[self._group]
+        self._mates = self._pooling @ self._pooling.T
         self._whole = self._plain[self._group]
         self._last_step = np.array([label.rpartition("/")[2] for label in self._whole])
         first_step = np.array([label.partition("/")[0] for label in self._whole])
@@ -75,13 +78,16 @@ class ArcDecoder:
         for word, fitting in allowed.items():
             barred[word] = np.where(fitting, 0, FORBIDDEN)
         shares = self._label_shares(as_dependent[:, 1:].reshape(heads.size, -1), chosen, barred)
-        pooled = shares @ self._pooling
-        best = pooled.argmax(1)
-        labels = (shares * (self._group == best[:, None])).argmax(1)
+        labels = shares.argmax(1)
+        unsure = np.flatnonzero(shares.max(1) < 0.5)  # only such a label can lose to a pool of others
+        best = (shares[unsure] @ self._pooling).argmax(1)
+        labels[unsure] = (shares[unsure] * self._pooling.T[best]).argmax(1)
+        sure = np.einsum("wl,wl->w", shares, self._mates[labels]).clip(max=1)
         words, head_shares = np.arange(heads.size), head_shares.reshape(heads.size, size)
-        arcs = map(Arc, heads.ravel().tolist(), map(self.labels.__getitem__, labels.tolist()))
-        columns = [arcs, head_shares[words, heads.ravel()].tolist(), pooled[words, best].clip(max=1).tolist()]
+        names = map(self.labels.__getitem__, labels.tolist())
+        columns = [heads.ravel().tolist(), names, head_shares[words, heads.ravel()].tolist(), sure.tolist()]
         if top > 1:
+            pooled = shares @ self._pooling
             columns.append([[(h, float(own[h])) for h in _best(own, top)] for own in head_shares])
             columns.append(
                 [[(str(self._plain[g]), float(own[g])) for g in _best(own, top)] for own in pooled]

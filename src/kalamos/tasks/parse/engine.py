@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import astuple
+
 from kalamos.document import Document, Guess, Sentence, Word
 from kalamos.errors import KalamosError
 from kalamos.models import Model
@@ -12,7 +14,7 @@ from kalamos.tasks.parse.given import keep_given, wishes_of
 from kalamos.tasks.parse.treebank import tree_of
 from kalamos.tasks.tag.engine import Tagger, candidates, is_open
 from kalamos.tasks.tag.pieces import Piece, real_words
-from kalamos.trees.reshape import Arc, Shape, restore
+from kalamos.trees.reshape import Shape, restore
 from kalamos.trees.tree import Node, Tree
 
 _TREE_FIELDS = ("head", "relation")
@@ -62,16 +64,16 @@ class Parser:
     def _joined(self, by_start: dict[int, list[Decision]]) -> list[Decision]:
         """The windows of a long sentence as one."""
         decisions = by_start.pop(0)
-        main = next(place for place, decision in enumerate(decisions, 1) if decision.arc.head == 0)
+        main = next(place for place, decision in enumerate(decisions, 1) if decision.head == 0)
         for start in sorted(by_start):
             for decision in by_start[start]:
-                head, label = decision.arc
-                others = [(other and other + start, share) for other, share in decision.other_heads]
-                if not head and self._single_root:
-                    decisions.append(Decision(Arc(main, "dep" if label == UD_ROOT else label), 0.0, 0.0))
+                if decision.head or not self._single_root:
+                    decision.head += start if decision.head else 0
+                    decision.other_heads = [(head and head + start, p) for head, p in decision.other_heads]
+                    decisions.append(decision)
                 else:
                     decisions.append(
-                        decision._replace(arc=Arc(head and head + start, label), other_heads=others)
+                        Decision(main, "dep" if decision.label == UD_ROOT else decision.label, 0.0, 0.0)
                     )
         return decisions
 
@@ -80,7 +82,7 @@ class Parser:
     ) -> None:
         words = real_words(sentence)
         nodes = [Node(word.form, "", word.tag or "") for word in words]
-        tree = restore(nodes, [decision.arc for decision in decisions], self._shape)
+        tree = restore(nodes, decisions, self._shape)
         word_of = dict(zip(nodes, words, strict=True))
         if has_given:
             word_of = _merged(sentence, tree)
@@ -94,15 +96,13 @@ class Parser:
                 if not has_given or word.guess("form"):
                     word.propose("form", word.form, head_guess)
             else:
-                arc, head_share, label_share, heads, labels = decisions[node.place - 1]
-                if node.parent is not real[arc.head or 0]:  # restoring moved it, as its label said to
+                own, _, head_share, label_share, heads, labels = astuple(decisions[node.place - 1])
+                if node.parent is not real[own]:  # restoring moved it, as its label said to
                     head_share *= label_share
                 head_guess, relation_guess = Guess(self._name, head_share), Guess(self._name, label_share)
                 if options.top > 1:
                     others = [
-                        (str(number[real[h]]), p)
-                        for h, p in heads
-                        if h != arc.head and number[real[h]] != head
+                        (str(number[real[h]]), p) for h, p in heads if h != own and number[real[h]] != head
                     ]
                     head_guess.candidates = candidates([(str(head), head_share), *others], options.top)
                     plain = [(r, p) for r, p in labels[1:] if "/" not in r and r not in ("CO", node.relation)]
@@ -115,6 +115,7 @@ class Parser:
                 word.head = head  # the same word, which may have a new number
             if not has_given or is_open(word, "relation", options):
                 word.propose("relation", node.relation, relation_guess)
+        tree.release()
 
     def _list_words(self, sentence: Sentence, tree: Tree, word_of: dict[Node, Word]) -> None:
         """Add a word for each new ellipsis node, and drop those of an earlier parse."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kalamos.tasks.arrays import Array, Stored, rows_with
+from kalamos.tasks.arrays import Array, SortedHashes, Stored
 from kalamos.tasks.tag import edits
 from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
 from kalamos.tasks.tag.spelling import decomposed
@@ -43,19 +43,14 @@ def breaks_rules(lemma: str) -> bool:
     return last in _LONG if place == 2 else place == 1 and last in _SHORT and vowel in (*_LONG, "αι", "οι")
 
 
-def _hash(kind: str, capital: str, ending: str) -> int:
-    return zlib.crc32(f"{kind}{capital}{ending}".encode())
-
-
 class Endings:
     def __init__(self, arrays: Stored) -> None:
-        self._hashes, self._accents, self._shares = (
-            arrays[name].data for name in ("lemma_endings", "accents", "accent_shares")
-        )
+        self._endings = SortedHashes(arrays["lemma_endings"])
+        self._accents, self._shares = arrays["accents"].data, arrays["accent_shares"].data
 
     def usual(self, letters: str, kind: str, capital: str) -> Usual:
         for length in _ENDINGS:
-            for row in rows_with(self._hashes, _hash(kind, capital, letters[-length:])):
+            for row in self._endings.rows(kind + capital + letters[-length:]):
                 return Usual(ACCENTS[self._accents[row]], self._shares[row] / 100, min(length, len(letters)))
         return Usual()
 
@@ -67,7 +62,7 @@ def learn_endings(lexicon: Lexicon, kinds: Mapping[int, str]) -> dict[str, Array
         for lemma, tag, _ in lexicon.spelt(letters):
             if tag != NO_TAG and (accent := edits.accent_of(lemma)) in ACCENTS[1:]:
                 for ending in {letters[-length:] for length in _ENDINGS}:
-                    found[_hash(kinds[tag], edits.capital_of(lemma), ending)][accent] += 1
+                    found[zlib.crc32((kinds[tag] + edits.capital_of(lemma) + ending).encode())][accent] += 1
     rows = [
         (key, ACCENTS.index(accent), 100 * count // (counts.total() + 1))
         for key, counts in sorted(found.items())

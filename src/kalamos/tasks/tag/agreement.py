@@ -18,8 +18,11 @@ class Agreement:
         letters = np.array([list(tag if is_agdt_tag(tag) else "-" * 9) for tag in tags])
         self._exceptions = np.array([_EXCEPTIONS.get(pos, 1.0) for pos in letters[:, POS]])
         self._inflects = letters[:, CASE] != "-"
-        self._agree = np.ones((len(tags), len(tags)), bool)
-        for own in letters[:, [NUMBER, GENDER, CASE]].T:
+        inflections, self._inflection = np.unique(
+            letters[:, [NUMBER, GENDER, CASE]], axis=0, return_inverse=True
+        )
+        self._agree = np.ones((len(inflections), len(inflections)), bool)
+        for own in inflections.T:
             is_open = (own == "-") | (own == "c")
             self._agree &= (own[:, None] == own) | is_open[:, None] | is_open
 
@@ -29,10 +32,12 @@ class Agreement:
         arcs = arcs[:, 1:].reshape(len(shares), -1)
         places = arcs.argmax(1)
         heads = np.arange(len(shares)) // size * size + places - 1
-        is_odd = (self._exceptions[best] < 1) & (places > 0) & ~self._agree[best, best[heads]]
+        own = self._inflection[best]
+        is_odd = (self._exceptions[best] < 1) & (places > 0) & ~self._agree[own, own[heads]]
         for word in np.flatnonzero(is_odd & self._inflects[best[heads]]):
             sure = softmax(arcs[word]).max() * (1 - self._exceptions[best[word]])
             pair = [word, heads[word]]
-            support = (shares[pair] @ self._agree)[::-1] * self._inflects
+            pooled = [np.bincount(self._inflection, shares[other]) for other in pair[::-1]]
+            support = (pooled @ self._agree)[:, self._inflection] * self._inflects
             weighed = shares[pair] * (sure * support + (1 - sure) * _BY_CHANCE)
             shares[pair] = weighed / weighed.sum(1, keepdims=True)

@@ -11,7 +11,7 @@ from kalamos.document import Analysis, Document, Guess, Sentence, Word
 from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
-from kalamos.tasks.arrays import Array
+from kalamos.tasks.arrays import Array, log_softmax
 from kalamos.tasks.tag import analyser, dictionary
 from kalamos.tasks.tag.cuneiform import has_legible_sign, is_illegible, later_part
 from kalamos.tasks.tag.dictionary import NO_LEMMA, Dictionary, Knowledge
@@ -139,9 +139,7 @@ class Decider:
             if found and (len(found) >= _CHUNK or not left):
                 words, keys = [word for word, _ in found], [key for _, key in found]
                 offered = [analyser.fitting(word, options) if word.analyses else [] for word in words]
-                scores = np.concatenate(tags)
-                scores -= scores.max(1, keepdims=True)
-                scores -= np.log(np.exp(scores).sum(1, keepdims=True))
+                scores = log_softmax(np.concatenate(tags))
                 yield Chunk(words, keys, offered, scores, np.concatenate(states), context)
                 found, tags, states = [], [], []
 
@@ -194,8 +192,8 @@ class Decider:
 
     def _count_parts(self, form: str) -> int:
         """How many words this written word usually stands for."""
-        key, parts = self.key(form), 1
-        while 2 * self.known.form(f"{key}-{later_part('', parts + 1)}").total > self.known.form(key).total:
+        key, parts, times = self.key(form), 1, self.runner.lexicon.times
+        while (later := times(f"{key}-{later_part('', parts + 1)}")) and 2 * later > times(key):
             parts += 1
         return parts
 

@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from kalamos.tasks.tag.spelling import decomposed, unaccented
+from kalamos.tasks.tag.spelling import ACCENT, VOWEL, VOWEL_MARK, decomposed, unaccented
 
 SEPARATOR = "\t"  # between the letters that an edit cuts and those that it adds
-VOWEL = re.compile("([αεηιουω][\u0313\u0314\u0308]*)([\u0301\u0342]?)", re.IGNORECASE)
+_VOWELS = re.compile(f"{VOWEL}{VOWEL_MARK}*({ACCENT}?)")
 
 
 class Edit(NamedTuple):
@@ -28,9 +28,16 @@ def lemma_letters(lemma: str) -> str:
     return letters(lemma[:1].lower() + lemma[1:])
 
 
+def vowel_accents(word: str) -> list[str]:
+    """For each Greek vowel, its accent or ""."""
+    return _VOWELS.findall(decomposed(word))
+
+
 def accent_of(lemma: str) -> str:
-    vowels = VOWEL.findall(decomposed(lemma))
-    return next((f"{accent}{place}" for place, (_, accent) in enumerate(reversed(vowels), 1) if accent), "")
+    for place, accent in enumerate(reversed(vowel_accents(lemma)), 1):
+        if accent:
+            return f"{accent}{place}"
+    return ""
 
 
 def capital_of(lemma: str) -> str:
@@ -60,18 +67,8 @@ def edit_letters(source: str, front: str, back: str) -> str | None:
     return add_front + stem[: len(stem) - len(cut_back)] + add_back or None
 
 
-def with_accent(bare: str, accent: str) -> str:
-    if not (accent and (ends := _vowel_ends(bare))):
-        return bare
-    end = ends[max(-int(accent[1:]), -len(ends))]
-    return bare[:end] + accent[0] + bare[end:]
-
-
-@lru_cache(maxsize=16)
-def _vowel_ends(bare: str) -> list[int]:
-    return [vowel.end() for vowel in VOWEL.finditer(bare)]
-
-
 def spell_lemma(bare: str, accent: str, capital: str) -> str:
-    bare = with_accent(bare, accent)
+    if accent and (ends := [vowel.end() for vowel in _VOWELS.finditer(bare)]):
+        end = ends[max(-int(accent[1:]), -len(ends))]
+        bare = bare[:end] + accent[0] + bare[end:]
     return unicodedata.normalize("NFC", bare[0].upper() + bare[1:] if capital == "A" else bare)

@@ -19,6 +19,7 @@ from kalamos.tasks.tag.lemmas import Lemmatiser, Ranked
 from kalamos.tasks.tag.lexicon import NO_TAG
 from kalamos.tasks.tag.pieces import Piece, pieces_of
 from kalamos.tasks.tag.runner import Floats, Output, Runner
+from kalamos.tasks.tag.unaccented import Accenter
 from kalamos.tasks.tag.words import find_words
 from kalamos.trees.harmonise import usual_tag
 from kalamos.writing.greek.forms import GAP, plain_lemma
@@ -51,6 +52,7 @@ class Tagger:
         self._kinds = np.array(tag_kinds(tags))
         has_greek_trees = self._is_greek and self.runner.vocabulary.labels and self._fields == ("tag",)
         self._agreement = Agreement(tags) if has_greek_trees else None
+        self._accenter = Accenter(self.runner.lexicon) if self.runner.settings.spelling == "greek" else None
         self._seen_tags = lru_cache(maxsize=1 << 16)(self._tags_seen_with)
         self._fitting = lru_cache(maxsize=1 << 12)(self._tags_that_fit)
 
@@ -74,6 +76,8 @@ class Tagger:
                     pieces += pieces_of(sentence, options)
         if foreign:
             options.notify(f"{foreign} words in another language have no lemma or tag")
+        if self._accenter:
+            return [piece._replace(forms=self._accenter.forms(piece.forms)) for piece in pieces]
         return pieces
 
     def tagged(self, pieces: Sequence[Piece], options: Options) -> Iterator[Output]:
@@ -175,7 +179,7 @@ class Tagger:
         ]
 
     def _tags_seen_with(self, key: str) -> tuple[int, ...]:
-        return tuple({tag for _, tag, _ in self.runner.lexicon.analyses(key)} - {NO_TAG})
+        return tuple({*self.runner.lexicon.tags_with(key)} - {NO_TAG})
 
     def _ranked(self, shares: Floats, place: int) -> Iterator[tuple[str, float]]:
         """One field's values, each with the probability of its best tag."""

@@ -9,6 +9,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from kalamos.document import Word
+from kalamos.tasks.arrays import SortedHashes
 from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.tasks.tag.spelling import SPELLINGS, SpellingName
@@ -109,7 +110,7 @@ class FormEncoder:
         self._determinatives = {name: n for n, name in enumerate(vocabulary.determinatives, UNKNOWN + 1)}
         self._width = settings.characters
         self._lexicon = lexicon
-        self._vectors = vectors
+        self._vectors, self._attested = vectors, SortedHashes(vectors.hashes)
         self._words = {key: number for number, key in enumerate(vocabulary.words, 1)}
         points = [ord(character) for character in vocabulary.characters]
         self._characters = np.full(max(points) + 2, UNKNOWN, np.int32)
@@ -136,12 +137,9 @@ class FormEncoder:
         points = np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(len(keys), self._width)
         return self._characters.take(points, mode="clip")
 
-    def is_attested(self, form: str) -> bool:
-        """Whether the unlabelled text has the form."""
-        return self.has_vector(self.key(form))
-
-    def has_vector(self, key: str) -> bool:
-        return self._vectors.has(key)
+    def is_attested(self, key: str) -> bool:
+        """Whether the unlabelled text has the key."""
+        return bool(self._attested.rows(key))
 
     def _with_capital(self, form: str, key: str) -> str:
         # Only an unknown word's own capital counts, so a known one is analysed alike either way.

@@ -1,7 +1,6 @@
 """For Greek, the lemmatiser also weighs analogies, and tries several accents on a new lemma."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from operator import mul
@@ -11,17 +10,17 @@ from kalamos.models import Model
 from kalamos.tasks.arrays import Array
 from kalamos.tasks.tag import accents, edits, paradigms
 from kalamos.tasks.tag.features import tag_slots
-from kalamos.tasks.tag.lemmas import Lemmatiser, Ranked
+from kalamos.tasks.tag.lemmas import UNLIKELY, Lemmatiser, Likely, Ranked
 from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
-from kalamos.tasks.tag.runner import Floats, Runner
+from kalamos.tasks.tag.runner import Runner
 from kalamos.tasks.tag.spelling import decomposed
 
-_FLOOR = -10.0  # the least that the network's log probability counts for
-_ANALOGIES, _KNOWN_LEMMAS, _NEW_LEMMAS = 5, 8, 3  # how many of each are weighed
+_ANALOGIES, _WEAKER = 5, 1.0  # how many are weighed, and how far below the strongest
+_LEAST_FOR_NEW = -3.0  # the log probability that a new lemma's letters and accent need
 _LONG_STEM = 7
-_SAME_TAG = 100
-_CLEAR = math.log(0.8)
+_CLEAR = math.log(0.6)
 _UNDER_A_NEW_TAG = 0.9
+_NOT_NEW = accents.Usual()
 # Slots of AGDT's tags and of UD's.
 _VERB, _NOUN, _GENDER = ("0:0v", "0:0VERB", "0:0AUX"), ("0:0n", "0:0NOUN", "0:0PROPN"), ("0:6", "2:Gender")
 _OBLIQUE = {"0:7g", "0:7d", "2:Case=Gen", "2:Case=Dat"}
@@ -57,44 +56,56 @@ class Evidence(NamedTuple):
 
 # Log odds, fitted on the development sets by recipes/greek_lemma_weights.py.
 WEIGHTS = Evidence(
-    network=0.3,
-    unlearnt=1.84,
-    seen_with_form=1.0,
-    form_count=0.56,
-    known=2.32,
-    same_kind=1.44,
-    lemma_count=0.11,
-    attested=0.2,
-    analogy=-0.84,
-    share=0.75,
-    stem=0.49,
-    new_compound=-0.08,
-    is_form=0.5,
-    keeps_accent=0.45,
-    wrong_kind=-0.51,
-    other_gender=-0.9,
-    unaccented=-0.23,
-    capital=0.45,
-    nominal_network=0.05,
-    name_analogy=-0.86,
-    odd_accent=-1.34,
-    usual_accent=0.53,
-    ending=0.33,
-    new_attested=0.98,
-    oblique_form=1.19,
+    network=0.21,
+    unlearnt=0.56,
+    seen_with_form=0.88,
+    form_count=0.58,
+    known=2.39,
+    same_kind=1.42,
+    lemma_count=0.12,
+    attested=0.16,
+    analogy=-1.07,
+    share=0.79,
+    stem=0.42,
+    new_compound=0.23,
+    is_form=0.49,
+    keeps_accent=0.6,
+    wrong_kind=-0.54,
+    other_gender=-1.09,
+    unaccented=-0.18,
+    capital=0.49,
+    nominal_network=0.06,
+    name_analogy=-0.91,
+    odd_accent=-1.75,
+    usual_accent=0.65,
+    ending=0.29,
+    new_attested=0.88,
+    oblique_form=0.57,
 )
-NONE_OF_THESE = 0.98
+NONE_OF_THESE = 1.21
+
+
+class _About(NamedTuple):
+    letters: str
+    accent: str
+    capital: str
+    times: int
+    classes: dict[str, str]  # by each kind of word that it is
+    key: str
+    is_attested: bool
+    is_verb: bool
+    accented_vowel: int
 
 
 def learn_tables(lexicon: Lexicon, tags: Sequence[str]) -> dict[str, Array]:
-    return paradigms.learn_paradigms(lexicon) | accents.learn_endings(lexicon, _classes(tags))
+    return paradigms.learn_paradigms(lexicon) | accents.learn_endings(lexicon, _classes(tag_slots(tags)))
 
 
-def _classes(tags: Sequence[str]) -> dict[int, str]:
+def _classes(tags: Sequence[Sequence[str]]) -> dict[int, str]:
     """By tag number: the part of speech, with a noun's gender."""
     classes = (
         kind + "".join(slot for slot in slots if slot.startswith(_GENDER) and kind in _NOUN)
-        for kind, *slots in tag_slots(tags)
+        for kind, *slots in tags
     )
     return dict(enumerate(classes)) | {NO_TAG: ""}
 
@@ -105,72 +116,55 @@ class GreekLemmatiser(Lemmatiser):
         tables = model.arrays(paradigms.FILE)
         self._paradigms = paradigms.Paradigms(tables, runner.lexicon.lemmas)
         self._endings = accents.Endings(tables)
-        self._classes = _classes(runner.vocabulary.tags)
-        self._oblique = {
-            n for n, slots in enumerate(tag_slots(runner.vocabulary.tags)) if _OBLIQUE & set(slots)
-        }
+        slots = tag_slots(runner.vocabulary.tags)
+        self._classes = _classes(slots)
+        self._oblique = {number for number, own in enumerate(slots) if not _OBLIQUE.isdisjoint(own)}
         self._about = lru_cache(maxsize=1 << 15)(self._about_lemma)
 
     def _settled_by_lexicon(self, key: str, tag: int) -> Ranked:
         """A form with one lemma keeps it under a new tag of the same kind, such as another case."""
         if settled := super()._settled_by_lexicon(key, tag):
             return settled
-        analyses = list(self._lexicon.analyses(key))
-        if len({lemma for lemma, _, _ in analyses}) == 1 and self._same_kind(analyses[0][1], tag):
+        analyses = self._lexicon.analyses(key)
+        if (
+            analyses
+            and len({lemma for lemma, _, _ in analyses}) == 1
+            and self._same_kind(analyses[0][1], tag)
+        ):
             return [(analyses[0][0], _UNDER_A_NEW_TAG)]
         return []
 
-    def _weigh(self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]) -> Ranked:
-        odds = {
-            lemma: math.exp(sum(map(mul, WEIGHTS, own)))
-            for lemma, own in self.evidence(key, tag, scores, tried)
-        }
-        total = sum(odds.values()) + math.exp(NONE_OF_THESE)
-        ranked = [(lemma, odds[lemma] / total) for lemma in sorted(odds, key=lambda lemma: -odds[lemma])]
-        return ranked or [(edits.spell_lemma(key, "", ""), 0.0)]
+    def _scores(self, key: str, tag: int, likely: Likely) -> tuple[dict[str, float], float]:
+        found = self.evidence(key, tag, likely)
+        return {lemma: sum(map(mul, WEIGHTS, own)) for lemma, own in found}, NONE_OF_THESE
 
-    def evidence(
-        self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]
-    ) -> Iterator[tuple[str, Evidence]]:
-        seen: Counter[str] = Counter()
-        for lemma, met, count in self._lexicon.analyses(key):
-            seen[lemma] += count * (_SAME_TAG if met == tag else 10 if self._same_kind(met, tag) else 1)
-        edited = self._edited(key, scores, tried)
-        accent, kind, own_class = _accented_vowel(key), self._kinds[tag], self._classes[tag]
-        verbal, is_met = kind in _VERB, any(met == tag for _, met, _ in self._lexicon.analyses(key))
+    def evidence(self, key: str, tag: int, likely: Likely) -> Iterator[tuple[str, Evidence]]:
+        seen, edited = self._seen(key, tag), self._edited(key, likely)
+        vowel, kind, own_class = _accented_vowel(key), self._kinds[tag], self._classes[tag]
+        verbal, is_met = kind in _VERB, tag in self._lexicon.tags_with(key)
         known = (
-            []
-            if is_met
-            else [
-                lemma
-                for letters in list(edited)[:_KNOWN_LEMMAS]
-                for lemma, _, _ in self._lexicon.spelt(letters)
-            ]
+            [] if is_met else [lemma for letters in edited for lemma, _, _ in self._lexicon.spelt(letters)]
         )
         # Most doubt is between known lemmas, and the search for new ones is slow.
-        is_clear = is_met or any(self._is_clear(lemma, tag, edited, scores) for lemma in known[:2])
+        is_clear = is_met or any(self._is_clear(lemma, own_class, edited, likely) for lemma in known[:2])
         analogies = {} if is_clear else self._analogies(key, tag)
-        new = () if is_clear else self._new_spellings(key, own_class, edited, tried)
+        new = () if is_clear else _new_spellings(edited, likely)
         for lemma in dict.fromkeys((*seen, *analogies, *known, *new)):
-            letters, own_accent, count, kinds, attested, own_key, vowel = self._about(lemma)
-            capital = max(self._score(3, edits.capital_of(lemma), scores), _FLOOR)
-            network = max(edited.get(letters, _FLOOR), _FLOOR) + max(
-                self._score(2, own_accent, scores), _FLOOR
+            letters, accent, capital, count, classes, own_key, attested, is_verb, own_vowel = self._about(
+                lemma
             )
-            is_verb = paradigms.is_verb(lemma)
+            network = edited.get(letters, UNLIKELY) + likely.accents.get(accent, UNLIKELY)
             analogy = analogies.get(lemma)
-            usual = (
-                accents.Usual() if count else self._endings.usual(letters, own_class, edits.capital_of(lemma))
-            )
+            usual = _NOT_NEW if count else self._endings.usual(letters, own_class, capital)
             yield (
                 lemma,
                 Evidence(
                     network,
                     letters not in edited,
                     lemma in seen,
-                    math.log(seen[lemma] or 1),
+                    math.log(seen.get(lemma, 1)),
                     count > 0,
-                    kind in kinds,
+                    kind in classes,
                     math.log1p(count),
                     attested,
                     analogy is not None,
@@ -178,73 +172,70 @@ class GreekLemmatiser(Lemmatiser):
                     min(analogy.stem, _LONG_STEM) if analogy else 0,
                     bool(analogy and analogy.preverbs and not count),
                     own_key == key,
-                    vowel == accent and not is_verb,
+                    own_vowel == vowel and not is_verb,
                     is_verb != verbal,
-                    kinds.get(kind, own_class) != own_class,
-                    not own_accent,
-                    capital,
+                    classes.get(kind, own_class) != own_class,
+                    not accent,
+                    likely.capitals.get(capital, UNLIKELY),
                     0 if verbal else network,
                     bool(analogy) and lemma[0].isupper(),
                     not count and accents.breaks_rules(lemma),
-                    usual.share * (usual.accent == own_accent),
+                    usual.share * (usual.accent == accent),
                     usual.ending,
                     attested and not count and own_key != key,
                     own_key == key and tag in self._oblique,
                 ),
             )
 
-    def _edited(self, key: str, scores: list[Floats], tried: list[list[int]]) -> dict[str, float]:
-        """The letters that the likeliest edits give, the best first."""
-        found: dict[str, float] = {}
-        for letters, score in sorted(self._edited_letters(key, scores, tried), key=lambda pair: -pair[1]):
-            if not found or score > _FLOOR:
-                found.setdefault(letters, score)
-        return found
-
     def _analogies(self, key: str, tag: int) -> dict[str, paradigms.Analogy]:
-        def strength(analogy: paradigms.Analogy) -> float:
-            return math.log(analogy.share) + 0.5 * (min(analogy.stem, _LONG_STEM) + len(analogy.preverbs))
+        strongest = sorted(self._paradigms.analogies(key, tag), key=_strength)[-_ANALOGIES:]
+        least = _strength(strongest[-1]) - _WEAKER if strongest else 0
+        return {found.lemma: found for found in strongest if _strength(found) > least}
 
-        return {
-            found.lemma: found
-            for found in sorted(self._paradigms.analogies(key, tag), key=strength)[-_ANALOGIES:]
-        }
-
-    def _is_clear(self, lemma: str, tag: int, edited: dict[str, float], scores: list[Floats]) -> bool:
+    def _is_clear(self, lemma: str, own_class: str, edited: dict[str, float], likely: Likely) -> bool:
         """Whether the network is sure of this known lemma, and it suits the tag."""
-        letters, accent, _, kinds, *_ = self._about(lemma)
-        marks = self._score(2, accent, scores) + self._score(3, edits.capital_of(lemma), scores)
-        return self._classes[tag] in kinds.values() and edited[letters] + marks > _CLEAR
+        about = self._about(lemma)
+        score = edited[about.letters] + likely.marks(about.accent, about.capital)
+        return score > _CLEAR and own_class in about.classes.values()
 
-    def _new_spellings(
-        self, key: str, own_class: str, edited: dict[str, float], tried: list[list[int]]
-    ) -> Iterator[str]:
-        """Accented as the network says, as the form is, as is usual, or as in the unlabelled text."""
-        capital = self._values[3][tried[3][0]]
-        for letters in list(edited)[:_NEW_LEMMAS]:
-            place = len(edits.VOWEL.findall(letters)) - _accented_vowel(key)
-            kept = (f"\u0301{place}", f"\u0342{place}") if 0 < place <= 4 else ()
-            usual = self._endings.usual(letters, own_class, capital).accent
-            attested = (
-                accent
-                for accent in accents.ACCENTS[1:8]
-                if self._encoder.has_vector(edits.with_accent(letters, accent))
-            )
-            for accent in dict.fromkeys(
-                filter(None, (self._values[2][tried[2][0]], *kept, usual, *attested))
-            ) or [""]:
-                yield edits.spell_lemma(letters, accent, capital)
-
-    def _about_lemma(self, lemma: str) -> tuple[str, str, int, dict[str, str], bool, str, int]:
+    def _about_lemma(self, lemma: str) -> _About:
         letters, key = edits.lemma_letters(lemma), decomposed(lemma.lower())
-        entries = [(tag, count) for known, tag, count in self._lexicon.spelt(letters) if known == lemma]
-        kinds = {self._kinds[tag]: self._classes[tag] for tag, _ in entries}
-        count = sum(count for _, count in entries)
-        attested = self._encoder.has_vector(key)
-        return letters, edits.accent_of(lemma), count, kinds, attested, key, _accented_vowel(lemma)
+        times, classes = 0, {}
+        for known, tag, count in self._lexicon.spelt(letters):
+            if known == lemma:
+                times += count
+                classes[self._kinds[tag]] = self._classes[tag]
+        return _About(
+            letters,
+            edits.accent_of(lemma),
+            edits.capital_of(lemma),
+            times,
+            classes,
+            key,
+            self._encoder.is_attested(key),
+            paradigms.is_verb(lemma),
+            _accented_vowel(key),
+        )
+
+
+def _strength(analogy: paradigms.Analogy) -> float:
+    return math.log(analogy.share) + 0.5 * (min(analogy.stem, _LONG_STEM) + len(analogy.preverbs))
+
+
+def _new_spellings(edited: dict[str, float], likely: Likely) -> list[str]:
+    """The likeliest letters with the likeliest accent, and any other pair that is likely enough."""
+    capital, found = next(iter(likely.capitals), ""), []
+    for letters, score in edited.items():
+        for accent, accent_score in likely.accents.items():
+            if found and score + accent_score < _LEAST_FOR_NEW:
+                break
+            found.append(edits.spell_lemma(letters, accent, capital))
+    return found
 
 
 def _accented_vowel(word: str) -> int:
     """Counted from the start, where a noun's accent tends to stay; -1 if there is none."""
-    vowels = edits.VOWEL.findall(decomposed(word))
-    return next((place for place, (_, accent) in enumerate(vowels) if accent), -1)
+    for place, accent in enumerate(edits.vowel_accents(word)):
+        if accent:
+            return place
+    return -1

@@ -1,15 +1,15 @@
 """Chooses lemmas: from the lexicon where it is clear, and otherwise also from edit scripts."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from kalamos.models import Model
-from kalamos.tasks.arrays import softmax
+from kalamos.tasks.arrays import log_softmax
 from kalamos.tasks.tag import edits
 from kalamos.tasks.tag.features import tag_kinds
 from kalamos.tasks.tag.lexicon import NO_TAG
@@ -17,11 +17,22 @@ from kalamos.tasks.tag.runner import Floats, Runner
 
 Ranked = list[tuple[str, float]]
 
-_FRONTS, _BACKS = 3, 10  # how many of the likeliest edits are tried
-_UNLEARNT = -9.0  # the log probability of an edit that the network does not know
+UNLIKELY = -7.0  # an edit with a lower log probability is not tried, and counts for this much
 # Log odds for a candidate, chosen on development data.
 _KNOWN_LEMMA, _SAME_KIND, _KNOWN_ANALYSIS, _ATTESTED_AS_FORM = 1.5, 2.0, 3.0, 1.5
 _NONE_OF_THESE = -2.0
+
+
+class Likely(NamedTuple):
+    """For each part of an edit: the values worth trying, the best first, with their log probabilities."""
+
+    fronts: dict[str, float]
+    backs: dict[str, float]
+    accents: dict[str, float]
+    capitals: dict[str, float]
+
+    def marks(self, accent: str, capital: str) -> float:
+        return self.accents.get(accent, UNLIKELY) + self.capitals.get(capital, UNLIKELY)
 
 
 class Lemmatiser:
@@ -29,7 +40,6 @@ class Lemmatiser:
         self._lexicon = runner.lexicon
         self._encoder = runner.encoder
         self._values = runner.vocabulary.edits
-        self._numbers = [{value: number for number, value in enumerate(part)} for part in self._values]
         self._kinds = dict(enumerate(tag_kinds(runner.vocabulary.tags))) | {NO_TAG: ""}
         self._network = model.session("edits.onnx")
         self._settled = lru_cache(maxsize=1 << 16)(self._settled_by_lexicon)
@@ -37,23 +47,25 @@ class Lemmatiser:
     def rank(self, keys: Sequence[str], tags: Sequence[int], states: Floats) -> list[Ranked]:
         """For each word, its lemmas with their probabilities, the best first."""
         ranked = list(map(self._settled, keys, tags))
-        for row, scores, tried in self.doubtful(keys, tags, states):
-            ranked[row] = self._weigh(keys[row], tags[row], scores, tried)
+        for row, likely in self.doubtful(keys, tags, states):
+            scores, none_of_these = self._scores(keys[row], tags[row], likely)
+            odds = list(map(math.exp, scores.values()))
+            total = sum(odds) + math.exp(none_of_these)
+            shares = [(lemma, own / total) for lemma, own in zip(scores, odds, strict=True)]
+            ranked[row] = sorted(shares, key=_share, reverse=True) or [
+                (edits.spell_lemma(keys[row], "", ""), 0.0)
+            ]
         return ranked
 
     def doubtful(
         self, keys: Sequence[str], tags: Sequence[int], states: Floats
-    ) -> Iterator[tuple[int, list[Floats], list[list[int]]]]:
-        """The rows that the lexicon leaves open; for each part of an edit, its scores and the likeliest."""
+    ) -> Iterator[tuple[int, Likely]]:
+        """The rows that the lexicon leaves open."""
         rows = [row for row, lemmas in enumerate(map(self._settled, keys, tags)) if not lemmas]
-        if rows:
-            parts = [np.log(softmax(part) + 1e-12) for part in self._network.run(words=states[rows])]
-            likeliest = [
-                np.argpartition(-part, min(most, part.shape[1] - 1), axis=1)[:, :most].tolist()
-                for part, most in zip(parts, (_FRONTS, _BACKS, 1, 1), strict=True)
-            ]
-            for i, row in enumerate(rows):
-                yield row, [part[i] for part in parts], [part[i] for part in likeliest]
+        parts = self._network.run(words=states[rows]) if rows else []
+        return zip(
+            rows, map(Likely._make, zip(*map(_worth_trying, parts, self._values), strict=True)), strict=True
+        )
 
     def likeliest(self, keys: Sequence[str], states: Floats) -> Ranked:
         """For each word, what its likeliest edit script makes of it: "" if that does not fit."""
@@ -67,55 +79,66 @@ class Lemmatiser:
         return list(zip(lemmas, np.exp(sum(part.max(1) for part in parts)).tolist(), strict=True))
 
     def _settled_by_lexicon(self, key: str, tag: int) -> Ranked:
-        counts = {lemma: count for lemma, known, count in self._lexicon.analyses(key) if known == tag}
-        if len(counts) != 1:
-            return []
-        return [(lemma, count / (count + self._lexicon.novelty)) for lemma, count in counts.items()]
+        met = [(lemma, count) for lemma, known, count in self._lexicon.analyses(key) if known == tag]
+        return [(met[0][0], met[0][1] / (met[0][1] + self._lexicon.novelty))] if len(met) == 1 else []
 
-    def _weigh(self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]) -> Ranked:
+    def _scores(self, key: str, tag: int, likely: Likely) -> tuple[dict[str, float], float]:
+        """Log odds for each candidate, and for none of them."""
         found: dict[str, float] = {}
-        for lemma, score in self._generated(key, tag, scores, tried):
+        for lemma, score in self._generated(key, tag, likely):
             found[lemma] = max(score, found.get(lemma, score))
-        seen: Counter[str] = Counter()
-        for lemma, known, count in self._lexicon.analyses(key):
-            seen[lemma] += count * (100 if known == tag else 10 if self._same_kind(known, tag) else 1)
-        for lemma, weight in seen.items():
+        for lemma, weight in self._seen(key, tag).items():
             edit = edits.edit_between(self._encoder.letters(key), lemma)
-            score = max(sum(self._score(part, value, scores) for part, value in enumerate(edit)), _UNLEARNT)
+            score = max(
+                sum(part.get(value, UNLIKELY) for part, value in zip(likely, edit, strict=True)), UNLIKELY
+            )
             found[lemma] = max(score, found.get(lemma, score)) + _KNOWN_ANALYSIS + math.log(weight)
-        if not found:
-            return [(edits.spell_lemma(key, "", ""), 0.0)]
-        total = sum(map(math.exp, (_NONE_OF_THESE, *found.values())))
-        return [(lemma, math.exp(found[lemma]) / total) for lemma in sorted(found, key=lambda x: -found[x])]
+        return found, _NONE_OF_THESE
 
-    def _generated(
-        self, key: str, tag: int, scores: list[Floats], tried: list[list[int]]
-    ) -> Iterator[tuple[str, float]]:
-        accents, capitals = self._values[2:]
-        [accent], [capital] = tried[2:]
-        for bare, score in self._edited_letters(key, scores, tried):
+    def _seen(self, key: str, tag: int) -> dict[str, int]:
+        """The form's lemmas in training, each with a count that favours this tag."""
+        seen: dict[str, int] = {}
+        for lemma, met, count in self._lexicon.analyses(key):
+            weight = 100 if met == tag else 10 if self._same_kind(met, tag) else 1
+            seen[lemma] = seen.get(lemma, 0) + count * weight
+        return seen
+
+    def _generated(self, key: str, tag: int, likely: Likely) -> Iterator[tuple[str, float]]:
+        accent, capital = next(iter(likely.accents), ""), next(iter(likely.capitals), "")
+        for bare, score in self._edited(key, likely).items():
             for lemma, known, _ in self._lexicon.spelt(bare):
-                marks = self._score(2, edits.accent_of(lemma), scores)
-                marks += self._score(3, edits.capital_of(lemma), scores)
+                marks = likely.marks(edits.accent_of(lemma), edits.capital_of(lemma))
                 yield lemma, score + marks + _KNOWN_LEMMA + _SAME_KIND * self._same_kind(known, tag)
-            if score > _UNLEARNT:
-                new = edits.spell_lemma(bare, accents[accent], capitals[capital])
-                marks = float(scores[2][accent] + scores[3][capital])
-                yield new, score + marks + _ATTESTED_AS_FORM * self._encoder.is_attested(new)
+            new = edits.spell_lemma(bare, accent, capital)
+            is_attested = self._encoder.is_attested(self._encoder.key(new))
+            yield new, score + likely.marks(accent, capital) + _ATTESTED_AS_FORM * is_attested
 
-    def _edited_letters(
-        self, key: str, scores: list[Floats], tried: list[list[int]]
-    ) -> Iterator[tuple[str, float]]:
-        fronts, backs = self._values[:2]
+    def _edited(self, key: str, likely: Likely) -> dict[str, float]:
+        """The letters that the likely edits give, the best first."""
         source = edits.letters(self._encoder.letters(key))
-        fitting = [back for back in tried[1] if source.endswith(backs[back].partition(edits.SEPARATOR)[0])]
-        for front, back in product(tried[0], fitting):
-            if bare := edits.edit_letters(source, fronts[front], backs[back]):
-                yield bare, float(scores[0][front] + scores[1][back])
-
-    def _score(self, part: int, value: str, scores: list[Floats]) -> float:
-        number = self._numbers[part].get(value)
-        return _UNLEARNT if number is None else float(scores[part][number])
+        found: dict[str, float] = {}
+        for back, back_score in likely.backs.items():
+            if source.endswith(back.partition(edits.SEPARATOR)[0]):
+                for front, front_score in likely.fronts.items():
+                    if found and front_score + back_score < UNLIKELY:
+                        break
+                    if bare := edits.edit_letters(source, front, back):
+                        found.setdefault(bare, front_score + back_score)
+        return dict(sorted(found.items(), key=_share, reverse=True)) if len(found) > 1 else found
 
     def _same_kind(self, one: int, other: int) -> bool:
         return self._kinds[one] == self._kinds[other]
+
+
+_share = itemgetter(1)
+
+
+def _worth_trying(scores: Floats, values: Sequence[str]) -> list[dict[str, float]]:
+    logs = log_softmax(scores).ravel()
+    places = np.flatnonzero(logs > UNLIKELY)
+    places = places[np.argsort(-logs[places])]
+    found: list[dict[str, float]] = [{} for _ in range(len(scores))]
+    rows, numbers = np.divmod(places, scores.shape[1])
+    for row, number, log in zip(rows.tolist(), numbers.tolist(), logs[places].tolist(), strict=True):
+        found[row][values[number]] = log
+    return found

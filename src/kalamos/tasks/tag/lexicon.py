@@ -1,7 +1,5 @@
 """The forms that training saw, with their lemmas and tags."""
 
-from collections.abc import Iterator
-
 from msgspec import Struct
 
 from kalamos.tasks.tag.edits import lemma_letters
@@ -19,11 +17,17 @@ class Lexicon(Struct):
     # How often a form that was seen once has another lemma the next time.
     novelty: float = 0.0
 
-    def analyses(self, key: str) -> Iterator[tuple[str, int, int]]:
+    def analyses(self, key: str) -> list[tuple[str, int, int]]:
         """Lemma, tag number and count, the most frequent first."""
         return self._triples(self.forms.get(key, ()))
 
-    def spelt(self, letters: str) -> Iterator[tuple[str, int, int]]:
+    def tags_with(self, key: str) -> tuple[int, ...]:
+        return self.forms.get(key, ())[1::3]
+
+    def times(self, key: str) -> int:
+        return sum(self.forms.get(key, ())[2::3])
+
+    def spelt(self, letters: str) -> list[tuple[str, int, int]]:
         return self._triples(self.by_letters.get(letters, ()))
 
     def tags_of(self, lemma: str) -> list[int]:
@@ -34,5 +38,7 @@ class Lexicon(Struct):
         entry = self.forms.get(key)
         return self.lemmas[entry[0]][:1].istitle() if entry else None
 
-    def _triples(self, flat: tuple[int, ...]) -> Iterator[tuple[str, int, int]]:
-        return ((self.lemmas[flat[i]], flat[i + 1], flat[i + 2]) for i in range(0, len(flat), 3))
+    def _triples(self, flat: tuple[int, ...]) -> list[tuple[str, int, int]]:
+        if len(flat) == 3:  # most are
+            return [(self.lemmas[flat[0]], flat[1], flat[2])]
+        return [(self.lemmas[flat[i]], flat[i + 1], flat[i + 2]) for i in range(0, len(flat), 3)]

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kalamos.tasks.arrays import rows_with
+from kalamos.tasks.arrays import SortedHashes
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.writing.greek.forms import without_accents
 from kalamos.writing.greek.verbs import compound, split_preverbs, unaugmented
@@ -50,9 +50,8 @@ class Paradigms:
     """From arrays, since a dictionary of a quarter of a million stems is slow to load."""
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]], lemmas: Sequence[str]) -> None:
-        self._hashes, self._numbers, self._shares = (
-            arrays[name].data for name in ("stems", "lemmas", "shares")
-        )
+        self._stems = SortedHashes(arrays["stems"])
+        self._numbers, self._shares = arrays["lemmas"].data, arrays["shares"].data
         self._endings, self._ending_tags = arrays["endings"], arrays["ending_tags"]
         self._lemmas = lemmas
         self._endings_of = cache(lambda tag: frozenset(self._endings[self._ending_tags == tag].tolist()))
@@ -62,7 +61,7 @@ class Paradigms:
         for preverbs, rest in split_preverbs(bare(key)):
             for letters in (rest, *unaugmented(rest)):
                 for stem in _stems(letters, endings):
-                    for row in rows_with(self._hashes, zlib.crc32(stem.encode())):
+                    for row in self._stems.rows(stem):
                         lemma = self._lemmas[self._numbers[row]]
                         if not preverbs or is_verb(lemma):
                             yield Analogy(lemma, preverbs, self._shares[row] / _WHOLE, len(stem))

@@ -43,8 +43,8 @@ class Proposer:
         scripts = self._scripts.likeliest([keys[n] for n in free], states[free]) if free else []
         scripted = dict(zip(free, scripts, strict=True))
         spelt: dict[tuple[int, str], float] = {}
-        for reading in readings if free else ():
-            for place, (lemma, score) in zip(reading.rows, reading.write(), strict=True):
+        for reading in readings:
+            for place, (lemma, score) in zip(reading.rows, reading.written(), strict=True):
                 spelt[unseen[place], lemma] = max(score, _UNSPELLABLE)
                 if not fixed[n := unseen[place]]:
                     near = [
@@ -60,10 +60,8 @@ class Proposer:
                 for lemma in offers[unseen[place]]
                 if (unseen[place], lemma) not in spelt
             ]
-            scores = reading.score([pair[0] for pair in pairs], [pair[2] for pair in pairs]).clip(
-                _UNSPELLABLE
-            )
-            spelt.update(zip((pair[1:] for pair in pairs), scores.tolist(), strict=True))
+            scores = reading.score(np.array([pair[0] for pair in pairs], int), [pair[2] for pair in pairs])
+            spelt.update(zip((pair[1:] for pair in pairs), scores.clip(_UNSPELLABLE).tolist(), strict=True))
         values: list[str] = []
         owners, features = [], []
         for n, (offer, form) in enumerate(zip(offers, forms, strict=True)):

@@ -94,7 +94,7 @@ class TransducerTagger(MostFrequent):
         lemmas = {
             row: (lemma, exp(score))
             for reading in self._transducer.read(chunk.keys, chunk.states)
-            for row, (lemma, score) in zip(reading.rows, reading.write(), strict=True)
+            for row, (lemma, score) in zip(reading.rows, reading.written(), strict=True)
         }
         return [
             self.settle(chunk, row, lemmas[row], tag) for row, tag in enumerate(self.likeliest_tags(chunk))

@@ -21,7 +21,9 @@ SpellingName = Literal[
 ]
 
 _IOTA_ADSCRIPT = re.compile("([ηω][\u0313\u0314\u0301\u0342]*)ι$")
-_ACCENTS = re.compile("(?<=[αεηιουω])([\u0313\u0314\u0308]*)[\u0301\u0342]", re.IGNORECASE)
+VOWEL, VOWEL_MARK, ACCENT = "[αεηιουωΑΕΗΙΟΥΩ]", "[\u0313\u0314\u0308]", "[\u0301\u0342]"
+# The accent comes first, since the search for a set of characters is quick.
+_ACCENTS = re.compile(f"{ACCENT}(?:(?<={VOWEL}.)|(?<={VOWEL}{VOWEL_MARK}.)|(?<={VOWEL}{VOWEL_MARK}{{2}}.))")
 
 
 class Spelling(NamedTuple):
@@ -38,12 +40,13 @@ def decomposed(form: str) -> str:
 
 def unaccented(decomposed_form: str) -> str:
     """Without Greek accents; breathings and other scripts' marks stay."""
-    return _ACCENTS.sub(r"\1", decomposed_form)
+    return _ACCENTS.sub("", decomposed_form)
 
 
 @lru_cache(maxsize=1 << 16)
 def greek_key(form: str) -> str:
-    return _IOTA_ADSCRIPT.sub("\\1\u0345", decomposed(analysis_form(form))) or form
+    key = decomposed(analysis_form(form))
+    return _IOTA_ADSCRIPT.sub("\\1\u0345", key) if key.endswith("ι") else key or form
 
 
 def _greek_capital(form: str) -> bool:

@@ -1,19 +1,14 @@
 """Pretrained word vectors, stored by product quantisation at one byte for a few dimensions."""
 
-import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kalamos.tasks.arrays import rows_with
+from kalamos.tasks.arrays import hash_keys
 
 FILE = "vectors.npz"
-
-
-def hash_keys(keys: Iterable[str]) -> NDArray[np.uint32]:
-    return np.fromiter((zlib.crc32(key.encode()) for key in keys), np.uint32)
 
 
 class WordVectors(NamedTuple):
@@ -24,9 +19,6 @@ class WordVectors(NamedTuple):
     @property
     def size(self) -> int:
         return int(self.centres.shape[0] * self.centres.shape[2])
-
-    def has(self, key: str) -> bool:
-        return bool(rows_with(self.hashes.data, zlib.crc32(key.encode())))
 
     def look_up(self, keys: Iterable[str]) -> NDArray[np.float32]:
         """A row for each key; that of an unknown one is zero."""

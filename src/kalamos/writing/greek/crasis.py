@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from kalamos.writing.greek.forms import ROUGH, SMOOTH, analysis_form, without_accents
 
@@ -59,12 +60,13 @@ _ARTICLES = (
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def split_crasis(written: str) -> tuple[str, ...]:
     """The two words of a crasis, in their analysis forms, or () for any other word."""
     form = analysis_form(written)
     if form in _IRREGULAR:
         return tuple(_IRREGULAR[form].split())
-    found = _CRASIS.fullmatch(unicodedata.normalize("NFD", form))
+    found = form[:1] in "κχτθ" and _CRASIS.fullmatch(unicodedata.normalize("NFD", form))
     if not found or without_accents(form).startswith(_WORDS_OF_THEIR_OWN):
         return ()
     is_article = found["onset"] in "τθ"

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from operator import itemgetter
 
 GAP = "…"
 ELISION = "’"
@@ -123,7 +124,7 @@ def analysis_form(written: str) -> str:
     if not has_greek(plain):
         return _PUNCTUATION.get(plain, plain.lower())
     text = unicodedata.normalize("NFD", plain.lower()).replace(GRAVE, ACUTE)
-    text = unicodedata.normalize("NFC", _ENCLITIC_ACCENT.sub(r"\1", text))
+    text = unicodedata.normalize("NFC", _ENCLITIC_ACCENT.sub(itemgetter(1), text))
     return _HALF_CRASIS.get(text, text)
 
 

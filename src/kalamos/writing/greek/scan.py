@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from kalamos.writing.greek.forms import (
     APOSTROPHE,
@@ -34,7 +35,8 @@ _WORD = rf"""
       | (?<=\w){APOSTROPHE}(?={_CONSONANT}) )+
 """
 _TOKEN = re.compile(
-    rf"""(?P<stop>(?!{GAP_MARK}|\[\.)\[?{_PUNCTUATION}(?![.\u0323])
+    rf"""(?P<plain>(?:{GREEK_LETTER}+[ ](?={GREEK_LETTER}))+)  # most words, a run at a time
+       | (?P<stop>(?!{GAP_MARK}|\[\.)\[?{_PUNCTUATION}(?![.\u0323])
                   (?:\(\?\))?[\]⟧〛}}⟩]*)
        | (?P<word>{_WORD}) | (?P<other>``|''|[-–—]+|\S)""",
     re.VERBOSE,
@@ -49,8 +51,7 @@ _NEVER_ELIDED = ("ς", "ον", "ων", "ην", "ειν", "αι", "ει", "οι",
 _DELETIONS = (("⟦", "⟧"), ("〚", "〛"), ("[[", "]]"), ("{", "}"))
 
 
-@dataclass(slots=True)
-class Written:
+class Written(Struct, gc=False):
     """One token. `start` lies in line number `line`, `end` in `last_line`."""
 
     text: str
@@ -79,9 +80,9 @@ def scan(lines: Sequence[str]) -> list[Written]:
         hyphen = _LINE_END_HYPHEN.search(line) if number + 1 < len(lines) else None
         before = len(tokens)
         for start, end in _spans(line, quoting):
-            token = Written(line[start:end], number, start, number, end)
-            token.space_after = line[end : end + 1].isspace() or end == len(line)
-            quoting = not quoting if token.text in "‘’'" else quoting
+            text = line[start:end]
+            token = Written(text, number, start, number, end, end == len(line) or line[end].isspace())
+            quoting ^= text in "‘’'"
             if hyphen and start == hyphen.start() and _is_word_before(tokens[before:], start):
                 tokens[-1].text += hyphen[1]
                 tokens[-1].space_after = True
@@ -107,8 +108,12 @@ def _spans(line: str, quoting: bool) -> Iterator[tuple[int, int]]:
     while found := _TOKEN.search(line, position):
         start, position = found.span()
         text = found[0]
-        if text in "‘’'":
-            quoting = not quoting
+        if found.lastgroup == "plain":
+            for word in text.split():
+                yield start, (end := start + len(word))
+                start = end + 1
+            continue
+        quoting ^= text in "‘’'"
         if found.lastgroup != "word":
             yield start, position
             continue
@@ -140,9 +145,10 @@ def _mark_deletions(tokens: list[Written]) -> None:
     """A deletion may run over several words. One that never closes takes only its own word."""
     for token in tokens:
         token.deleted = not plain_form(token.text)
+    every = " ".join([token.text for token in tokens])
     for opening, closing in _DELETIONS:
         opened = None
-        for index, token in enumerate(tokens):
+        for index, token in enumerate(tokens if opening in every else ()):
             if opened is not None and closing in token.text.partition(opening)[0]:
                 for inside in tokens[opened : index + 1]:
                     is_edge = opening in inside.text or closing in inside.text

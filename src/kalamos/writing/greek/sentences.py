@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from kalamos.document import Document, Line, Sentence, Token, Word
@@ -20,16 +21,21 @@ def is_greek(document: Document) -> bool:
     )
 
 
-def split_sentences(document: Document) -> None:
-    """Fill `document.sentences` from its lines, unless it has some. Margin numbers become labels."""
+def split_sentences(document: Document) -> list[Written]:
+    """Fill `document.sentences` from its lines, unless it has some. Margin numbers become labels.
+
+    Returns where each new token stands.
+    """
     if document.sentences:
-        return
+        return []
     for line in document.lines:
         if line.label is None:
             label, start, stop = split_label(line.text)
             if label:
                 line.label, line.text = label, line.text[start:stop]
-    document.sentences = sentences_of(document, scan([line.text for line in document.lines]))
+    found = scan([line.text for line in document.lines])
+    document.sentences = sentences_of(document, found)
+    return found
 
 
 def sentences_of(document: Document, found: Sequence[Written]) -> list[Sentence]:
@@ -61,6 +67,7 @@ def _spacing(lines: Sequence[Line], token: Written, following: Written | None) -
     return "\n" * (following.line - token.last_line)
 
 
+@lru_cache(maxsize=1 << 16)
 def _script_language(text: str) -> str | None:
     """A word in Latin letters is not Greek; nothing says what it is."""
     return "und" if _LATIN_LETTERS.fullmatch(plain_form(text)) else None
