@@ -110,7 +110,7 @@ def test_a_restorer_never_sees_the_sign_that_it_predicts(restorer):
     signs = signs_of(lay_out([kalamos.cuneify(TEXT * 9)]), model.inventory)
 
     def scores(readings):
-        rows = network_inputs(*(np.pad(column, 1)[:, None] for column in (readings, *signs[2:])))
+        rows = network_inputs(*(np.pad(column, 1)[:, None] for column in (readings, *signs[2:4])))
         hints = np.zeros((len(readings) + 2, 1, 2), int)
         return network(*map(torch.as_tensor, (*rows.values(), hints, np.arange(len(readings)))))[1].detach()
 
@@ -118,8 +118,8 @@ def test_a_restorer_never_sees_the_sign_that_it_predicts(restorer):
     after = scores(np.where(np.arange(len(before)) == 8, 1 + signs.readings % 5, signs.readings))
     assert torch.equal(before[8], after[8])
     assert not torch.equal(before[7], after[7])
-    [window] = model.windows(signs, (0, 0), np.ones(len(before), bool))
-    assert np.abs(window.scores - before.numpy()).mean() < 0.05 * before.abs().mean()
+    read = model.read(signs, (0, 0), np.arange(len(before)))
+    assert np.abs(read.scores - before.numpy()).mean() < 0.05 * before.abs().mean()
 
 
 def test_a_fine_tuned_restorer_learns_a_new_reading(restorer, tmp_path):

@@ -52,13 +52,18 @@ def load_weights(network: nn.Module, exported: bytes) -> list[str]:
     return missing
 
 
+def loaded(network: nn.Module, exported: bytes) -> nn.Module:
+    if missing := load_weights(network, exported):
+        raise ValueError(f"the exported network lacks {missing}")
+    return network
+
+
 @torch.no_grad()
-def inherit(network: nn.Module, base: nn.Module, exported: bytes) -> None:
-    """Take over the weights of an export of `base`. Its tables come first, and new rows keep their start."""
-    if missing := load_weights(base, exported):
-        raise ValueError(f"the base network lacks {missing}")
-    for ours, theirs in zip(network.parameters(), base.parameters(), strict=True):
-        ours[: len(theirs)] = theirs
+def inherit(network: nn.Module, base: nn.Module) -> None:
+    """Take over the weights of `base`. Its tables come first, and new rows keep their start."""
+    ours = dict(network.named_parameters())
+    for name, theirs in base.named_parameters():
+        ours[name][tuple(map(slice, theirs.shape))] = theirs
 
 
 def _groups(network: nn.Module) -> Iterator[tuple[str, tuple[int, ...], list[Tensor]]]:

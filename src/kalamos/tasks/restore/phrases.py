@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from kalamos.tasks.arrays import Array, Stored, Table, fingerprints, mix
-from kalamos.tasks.transliterate.stream import LINE_END, Stream, Tag
+from kalamos.tasks.transliterate.stream import Tag
 
 # A sign has two keys: one for its glyphs, and one for its reading.
 GLYPHS, READING = range(2)
@@ -27,16 +27,6 @@ _REACH = max(length for _, length in IN_CORPUS)
 def keys_of(tag: Tag | None) -> tuple[int, int]:
     """Both are 0 for a gap."""
     return (zlib.crc32(tag.glyphs.encode()) + 1, zlib.crc32(tag.shown.encode()) + 1) if tag else (0, 0)
-
-
-def sign_keys(stream: Stream) -> tuple[Array, Array]:
-    """The keys of each sign, and the unit where it starts.
-
-    Line ends are left out, since duplicates break their lines in other places.
-    """
-    is_start = np.array([not tag or not tag.part for tag in stream.tags], bool) & (stream.codes != LINE_END)
-    units = np.flatnonzero(is_start)
-    return np.array([keys_of(stream.tags[unit]) for unit in units.tolist()], np.uint64).reshape(-1, 2), units
 
 
 class Phrases:
@@ -72,17 +62,28 @@ class Phrases:
 
     def counts(self, signs: Array, places: Array, candidates: Array) -> Array:
         """For each place and candidate sign, the count of each sequence that would run through it."""
-        padded = np.pad(signs, ((_REACH, _REACH), (0, 0)))
-        around = [
-            padded[places + _REACH + step, None] if step else candidates
-            for step in range(-_REACH, _REACH + 1)
-        ]
-        hashes = [
-            _hashed(kind, [keys[..., kind] for keys in around[start : start + length]])
-            for kind, length in self._kinds
-            for start in range(_REACH - length + 1, _REACH + 1)
-        ]
-        return np.stack([self._table[hashed.ravel()].reshape(hashed.shape) for hashed in hashes], -1)
+        near = places[:, None] + np.arange(-_REACH, _REACH + 1)
+        around = signs.take(near, 0, mode="clip") * ((near >= 0) & (near < len(signs)))[..., None]
+        around[:, _REACH] = 1  # anything but a gap
+        found: dict[tuple[int, int], Array] = {}  # [place, candidate, signs before the candidate]
+        shorter: dict[int, int] = {}
+        for kind, length in self._kinds:
+            before = np.arange(length)
+            runs = around[:, _REACH - before[:, None] + before, kind]
+            # Most sequences need no search: they hold a gap, or a part of them is not known.
+            may_be = np.repeat(runs.all(2)[:, None], candidates.shape[1], 1)
+            if part := shorter.get(kind):
+                is_known = found[kind, part] > 0
+                may_be &= (
+                    is_known[..., before.clip(max=part - 1)] & is_known[..., (before - length + part).clip(0)]
+                )
+            place, candidate, offset = np.nonzero(may_be)
+            tried = runs[place, offset]
+            tried[np.arange(len(tried)), offset] = candidates[place, candidate, kind]
+            found[kind, length] = np.zeros(may_be.shape, np.uint16)
+            found[kind, length][may_be] = self._table[_hashed(kind, list(tried.T))]
+            shorter[kind] = length
+        return np.concatenate([counts[..., ::-1] for counts in found.values()], -1)
 
 
 def _hashed(kind: int, columns: list[Array]) -> Array:

@@ -1,8 +1,9 @@
 """Proposes signs for gaps. A proposal hangs on its gap, which stays in the text as the evidence."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import zip_longest
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import repeat, zip_longest
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -11,17 +12,36 @@ from kalamos.document import Candidate, Document, Gap, Guess, Line, Sign
 from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
-from kalamos.tasks.arrays import softmax
-from kalamos.tasks.restore.ranking import Ranker
+from kalamos.tasks.arrays import Array, softmax
+from kalamos.tasks.restore.filling import Filling, fill
+from kalamos.tasks.restore.network import by_block
+from kalamos.tasks.restore.ranking import Ranker, Text
 from kalamos.tasks.restore.signs import last_units, signs_of
 from kalamos.tasks.transliterate.attestations import load_attestations, tag_candidate
 from kalamos.tasks.transliterate.decisions import Decisions, write_boundaries
 from kalamos.tasks.transliterate.decode import likeliest_joints
 from kalamos.tasks.transliterate.hints import hint_of
-from kalamos.tasks.transliterate.stream import LINE_END, UNKNOWN, WORD_END, Stream, lay_out, width
+from kalamos.tasks.transliterate.stream import (
+    LINE_END,
+    LOST_SIGN,
+    LOST_SIGNS,
+    UNKNOWN,
+    WORD_END,
+    Stream,
+    lay_out,
+    width,
+)
 
 MAX_BREAK = 12
 _LEAST_CANDIDATES = 5
+
+
+class _Fill(NamedTuple):
+    """Signs for one gap, each with its candidates."""
+
+    probability: float
+    readings: list[list[int]]
+    probabilities: list[list[float]]
 
 
 def whole_text(document: Document, languages: Sequence[str] | None = None) -> Stream:
@@ -38,57 +58,52 @@ class Restorer:
         if options.longest_break > MAX_BREAK:
             raise KalamosError(f"--longest-break is at most {MAX_BREAK}")
         for document in documents:
-            gaps = [gap for gap in _gaps(document) if width(gap)]
-            if gaps:
-                self._restore(document, gaps, options)
+            if any(map(width, _gaps(document))):
+                self._restore(document, options)
                 self._join_words(document, options)
 
-    def _restore(self, document: Document, gaps: list[Gap], options: Options) -> None:
-        # Each length of `[...]` is tried in turn, and all are taken as equally likely beforehand.
-        lengths = range(1, options.longest_break + 1) if any(gap.length is None for gap in gaps) else ()
-        trials = [self._fill(document, length, options) for length in lengths]
-        known = self._fill(document, None, options) if any(gap.length for gap in gaps) else {}
-        for number, gap in enumerate(_gaps(document)):
-            fills = [fill[number] for fill in ([known] if gap.length else trials) if number in fill]
-            if not fills or (gap.is_given("proposal") and not options.overwrite):
-                continue
-            ranked = sorted(
-                ((_probability(signs) / len(fills), signs) for signs in fills), key=lambda fill: -fill[0]
-            )
-            probability, best = ranked[0]
-            candidates = tuple(Candidate(" ".join(map(_shown, signs)), round(p, 4)) for p, signs in ranked)
-            if gap.length == 1:
-                candidates = _guess(best[0]).candidates
-            gap.propose("proposal", best, Guess(self._model.name, round(probability, 4), candidates))
-
-    def _fill(self, document: Document, length: int | None, options: Options) -> dict[int, list[Sign]]:
-        """Signs for each gap, by its number, if breaks of unknown length are `length` signs long."""
-        trial = _with_signs(document, lambda gap: [Gap(gap.length or length, gap.after, gap.state)])
-        stream = whole_text(trial, self._ranker.network.languages)
-        top = max(options.top, _LEAST_CANDIDATES)
-        tags, attested = self._ranker.tags, load_attestations(self._model)
-        proposed = {}
-        for shortlists in self._ranker.shortlists(stream, hint_of(document, options)):
-            probabilities = self._ranker.probabilities(shortlists)
-            order = np.argsort(-probabilities, 1)[:, :top]
-            numbers = np.take_along_axis(shortlists.readings, order, 1).tolist()
-            figures = np.take_along_axis(probabilities, order, 1).astype(float).round(4).tolist()
-            for unit, row, shares in zip(shortlists.units.tolist(), numbers, figures, strict=True):
-                readings = [tags[number] for number in row]
-                candidates = tuple(
-                    tag_candidate(tag, share, attested) for tag, share in zip(readings, shares, strict=True)
-                )
-                guess = Guess(self._model.name, shares[0], candidates)
-                best = readings[0]
-                proposed[unit] = Sign(
-                    best.glyphs, best.reading, best.role, state="proposed", guesses={"reading": guess}
-                )
-        number_of = {id(gap): number for number, gap in enumerate(_gaps(trial))}
-        return {
-            number_of[id(sign)]: [proposed[unit + step] for step in range(width(sign))]
-            for unit, sign in stream.placed_signs()
-            if unit in proposed
+    def _restore(self, document: Document, options: Options) -> None:
+        network = self._ranker.network
+        stream = whole_text(document, network.languages)
+        gaps = {
+            unit: gap
+            for unit, gap in stream.placed_signs()
+            if isinstance(gap, Gap) and (options.overwrite or not gap.is_given("proposal"))
         }
+        signs = signs_of(stream, network.inventory)
+        text, top = Text(signs, hint_of(document, options), network), max(options.top, _LEAST_CANDIDATES)
+        owners = np.full(len(stream.codes), -1)  # the first unit of each unit's gap
+        for unit, gap in gaps.items():
+            owners[unit : unit + width(gap)] = unit
+        fills: defaultdict[int, list[_Fill]] = defaultdict(list)
+        best = np.zeros(len(stream.codes))
+        # Each length of `[...]` is tried in turn, and all are taken as equally likely beforehand.
+        for length in range(options.longest_break + 1):
+            trial = signs.with_breaks_of(length) if length else signs
+            is_lost = stream.codes[trial.units] == (LOST_SIGNS if length else LOST_SIGN)
+            if (is_lost := is_lost & (owners[trial.units] >= 0)).any():
+                filling = fill(self._ranker, text, trial, is_lost, top, best)
+                for unit, found in _by_gap(filling, owners):
+                    fills[unit].append(found)
+                    best[unit] = max(best[unit], found.probability)
+        for unit, found_for_gap in fills.items():
+            self._propose(gaps[unit], found_for_gap)
+
+    def _propose(self, gap: Gap, fills: list[_Fill]) -> None:
+        ranked = sorted(fills, key=lambda own: -own.probability)
+        proposal = list(map(self._sign, ranked[0].readings, ranked[0].probabilities))
+        shown = (" ".join(self._ranker.tags[row[0]].shown for row in own.readings) for own in ranked)
+        shares = [round(own.probability / len(fills), 4) for own in ranked]
+        candidates = tuple(map(Candidate, shown, shares))
+        if gap.length == 1 and (guess := proposal[0].guess("reading")):
+            candidates = guess.candidates
+        gap.propose("proposal", proposal, Guess(self._model.name, shares[0], candidates))
+
+    def _sign(self, readings: list[int], shares: list[float]) -> Sign:
+        tags, attested = [self._ranker.tags[number] for number in readings], load_attestations(self._model)
+        candidates = tuple(map(tag_candidate, tags, shares, repeat(attested)))
+        guesses = {"reading": Guess(self._model.name, shares[0], candidates)}
+        return Sign(tags[0].glyphs, tags[0].reading, tags[0].role, state="proposed", guesses=guesses)
 
     def _join_words(self, document: Document, options: Options) -> None:
         """Find the word boundaries in and around the proposals, where the editor gave none."""
@@ -99,8 +114,7 @@ class Restorer:
                     sign.confirm("after", None)
                 if isinstance(sign, Gap) and sign.proposal and sign.is_given("after"):
                     sign.proposal[-1].after = sign.after
-        filled = _with_signs(document, lambda gap: gap.proposal or [gap])
-        stream = whole_text(filled, self._ranker.network.languages)
+        stream = whole_text(_with_proposals(document), self._ranker.network.languages)
         write_boundaries(stream, self._separators(stream, hint_of(document, options)), self._model.name)
         for gap in _gaps(document):
             if gap.proposal and (guess := gap.proposal[-1].guess("after")):
@@ -112,10 +126,9 @@ class Restorer:
         ends = last_units(signs.units, stream)
         separators, probabilities = stream.separators.astype(int), np.ones(len(stream.codes))
         is_determinative = np.array([bool(tag and tag.role == "determinative") for tag in stream.tags])
-        for window in network.windows(
-            signs, hint, (signs.separators == UNKNOWN) & (signs.glyphs != LINE_END)
-        ):
-            units, shares = ends[window.places[window.wanted]], softmax(window.ends)
+        unknown = np.flatnonzero((signs.separators == UNKNOWN) & (signs.glyphs != LINE_END))
+        for _, places in by_block(signs, unknown):
+            units, shares = ends[places], softmax(network.read(signs, hint, places, scored=False).ends)
             joints = likeliest_joints(shares[:, 1:], is_determinative[units] | is_determinative[units + 1])
             separators[units] = np.where(shares[:, 0] > 0.5, WORD_END, joints)
             probabilities[units] = np.maximum(shares[:, 0], 1 - shares[:, 0])
@@ -126,29 +139,28 @@ def _gaps(document: Document) -> Iterator[Gap]:
     return (sign for line in document.lines for sign in line.signs or () if isinstance(sign, Gap))
 
 
-def _with_signs(document: Document, replace: Callable[[Gap], Sequence[Sign | Gap]]) -> Document:
-    """A copy with each gap replaced. It shares the other signs."""
+def _by_gap(filling: Filling, owners: Array) -> Iterator[tuple[int, _Fill]]:
+    units, starts, sizes = np.unique(owners[filling.units], return_index=True, return_counts=True)
+    least = np.minimum.reduceat(filling.probabilities[:, 0], starts)
+    together = np.where(sizes > 1, np.multiply.reduceat(filling.given_others, starts).clip(max=least), least)
+    readings, shares = filling.readings.tolist(), filling.probabilities.round(4).tolist()
+    for unit, start, size, probability in zip(
+        *(own.tolist() for own in (units, starts, sizes, together)), strict=True
+    ):
+        yield unit, _Fill(probability, readings[start : start + size], shares[start : start + size])
+
+
+def _with_proposals(document: Document) -> Document:
+    """A copy with each gap replaced by its proposal. It shares the signs."""
     lines = [
         Line(
             signs=[
                 new
                 for sign in line.signs or ()
-                for new in (replace(sign) if isinstance(sign, Gap) else [sign])
+                for new in (isinstance(sign, Gap) and sign.proposal) or [sign]
             ],
             language=line.language,
         )
         for line in document.lines
     ]
     return msgspec.structs.replace(document, lines=lines)
-
-
-def _guess(sign: Sign) -> Guess:
-    return (sign.guesses or {})["reading"]
-
-
-def _shown(sign: Sign) -> str:
-    return _guess(sign).candidates[0].value
-
-
-def _probability(signs: Sequence[Sign]) -> float:
-    return math.prod(_guess(sign).probability for sign in signs)

@@ -18,6 +18,7 @@ Ints = NDArray[np.int64]
 OTHER = 0  # the tag of a gap, and of a reading that the model does not know
 UNTAGGED = -1
 TRAITS = 512
+_GRAMS = "grams.npz"
 _SIZE_STEP = 32  # torch compiles kernels for each size of row, so sizes should recur
 _MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
 _ROLES: tuple[Role, ...] = get_args(Role)
@@ -81,10 +82,12 @@ class Inventory:
     @classmethod
     def load(cls, model: Model) -> "Inventory":
         glyphs, readings = model.json("signs.json", tuple[str, list[tuple[str, Role, str]]])
-        return cls(glyphs, readings, model.arrays("grams.npz")["keys"])
+        grams = model.arrays(_GRAMS)["keys"] if _GRAMS in model.manifest.files else np.zeros(0, np.int64)
+        return cls(glyphs, readings, grams)
 
     def files(self) -> dict[str, object]:
-        return {"signs.json": (self.glyphs, self.readings), "grams.npz": pack_arrays(keys=self.grams)}
+        grams = {_GRAMS: pack_arrays(keys=self.grams)} if len(self.grams) else {}  # a restorer has none
+        return {"signs.json": (self.glyphs, self.readings), **grams}
 
     @property
     def size(self) -> int:

@@ -1,8 +1,9 @@
 """`kalamos train restore`."""
 
 from kalamos.models import Model, pack_arrays, save_model
-from kalamos.tasks.restore.phrases import IN_CORPUS, Phrases, sign_keys
+from kalamos.tasks.restore.phrases import IN_CORPUS, Phrases
 from kalamos.tasks.restore.ranking import JUDGE, Ranker
+from kalamos.tasks.restore.signs import signs_of
 from kalamos.training.job import Job
 from kalamos.training.restore.judge import train_judge
 from kalamos.training.restore.trainer import FINE_TUNING, ClozeTrainer, Settings
@@ -17,7 +18,8 @@ def train(job: Job) -> Model:
     texts = Texts(documents)
     trainer = ClozeTrainer(job, texts, Texts(dev) if dev else None, settings)
     trainer.fit()
-    phrases = Phrases.count(sign_keys(texts.stream)[0], IN_CORPUS)
+    signs = signs_of(texts.stream, trainer.inventory)
+    phrases = Phrases.count(signs.keys[signs.in_phrases], IN_CORPUS)
     if base:
         phrases = phrases.joined(Phrases.load(base.arrays("phrases.npz")))
     manifest, files = describe(job, documents, trainer.shape, trainer.inventory)

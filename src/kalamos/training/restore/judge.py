@@ -12,9 +12,10 @@ from torch import Tensor, nn
 from kalamos.document import Document
 from kalamos.tasks.arrays import Array
 from kalamos.tasks.restore.phrases import GLYPHS, keys_of
-from kalamos.tasks.restore.ranking import FEATURES, Ranker, features
+from kalamos.tasks.restore.ranking import FEATURES, Ranker, Text, features
 from kalamos.tasks.restore.restorer import whole_text
 from kalamos.tasks.restore.scoring import MASKS, SINGLE, hidden_signs, masked
+from kalamos.tasks.restore.signs import signs_of
 from kalamos.tasks.transliterate.stream import Tag
 from kalamos.training.export import export
 from kalamos.training.job import Job
@@ -73,8 +74,12 @@ def examples(ranker: Ranker, dev: Sequence[Document]) -> Iterator[tuple[Array, .
             truths = np.zeros(len(stream.codes), np.uint64)
             for unit, sign in stream.placed_signs():
                 truths[unit] = truth_of.get(id(sign), 0)
-            for shortlists in ranker.shortlists(stream, (0, 0), truths > 0):
-                matches = ranker.keys[shortlists.readings, GLYPHS] == truths[shortlists.units, None]
+            signs = signs_of(stream, ranker.network.inventory)
+            truths = truths[signs.units]
+            for shortlists in ranker.shortlists(
+                Text(signs, (0, 0), ranker.network), signs, np.flatnonzero(truths)
+            ):
+                matches = ranker.keys[shortlists.readings, GLYPHS] == truths[shortlists.places, None]
                 yield (
                     *shortlists[2:],
                     np.where(matches.any(1), matches.argmax(1), matches.shape[1]),

@@ -11,6 +11,7 @@ from kalamos.tasks.arrays import Array, ranges
 from kalamos.tasks.restore.signs import RestorerShape, network_inputs, signs_of
 from kalamos.tasks.transliterate.inventory import OTHER, Inventory
 from kalamos.tasks.transliterate.stream import LINE_END, LOST_SIGN, PAD, UNKNOWN, WORD_END
+from kalamos.training.calibration import TemperatureSearch
 from kalamos.training.export import export
 from kalamos.training.job import Job
 from kalamos.training.layers import summed_cross_entropy
@@ -18,7 +19,7 @@ from kalamos.training.loop import fit, start
 from kalamos.training.restore.network import ClozeNetwork
 from kalamos.training.signs.examples import Texts, build_inventory
 from kalamos.training.signs.settings import SignSettings
-from kalamos.training.weights import inherit
+from kalamos.training.weights import inherit, loaded
 
 _ROW = 96
 # Each a share of the rows, but the last, which is of the signs.
@@ -28,9 +29,9 @@ _UNREAD = 0.05  # the share of signs that show only their glyph
 
 
 class Settings(SignSettings, frozen=True):
-    epochs: float = 12
+    epochs: float = 30
     matrix_rate: float | None = 3e-3
-    dropout: float = 0.2
+    dropout: float = 0.25
     batch: int = 64 * _ROW
     width: int = RestorerShape().width
     layers: int = RestorerShape().layers
@@ -46,7 +47,7 @@ class Rows:
         signs = signs_of(texts.stream, inventory)
         starts = np.searchsorted(signs.units, texts.stream.starts[:-1])
         hints = np.repeat(texts.hints, np.diff(starts, append=len(signs.units)), 0)
-        self._columns = np.insert(np.column_stack([*signs[1:], hints]), starts, PAD, 0)
+        self._columns = np.insert(np.column_stack([*signs[1:4], hints]), starts, PAD, 0)
 
     def __len__(self) -> int:
         return len(self._columns)
@@ -100,7 +101,7 @@ class ClozeTrainer:
         self.inventory = build_inventory(texts.stream, base, None)
         self.network = ClozeNetwork(self.inventory, self.shape, settings.dropout)
         if job.base and base:
-            inherit(self.network, ClozeNetwork(base, self.shape), job.base.read("network.onnx"))
+            inherit(self.network, loaded(ClozeNetwork(base, self.shape), job.base.read("network.onnx")))
         self._rows = Rows(texts, self.inventory)
         held = Rows(dev, self.inventory) if dev else None
         self._dev = (
@@ -138,14 +139,11 @@ class ClozeTrainer:
 
     @torch.no_grad()
     def _calibrate(self) -> None:
-        """Find the temperature at which the dev data is likeliest."""
-        tried = np.arange(0.8, 2.5, 0.1).round(1)
-        losses = np.zeros(len(tried))
+        search = TemperatureSearch()
         for batch in self._dev[:4]:
             scores, _, right, _ = self._run(*batch)
-            losses += [float(summed_cross_entropy(scores / t, right)) for t in tried]
-        if losses.any():
-            self.shape = msgspec.structs.replace(self.shape, temperature=float(tried[losses.argmin()]))
+            search.add(scores, right)
+        self.shape = msgspec.structs.replace(self.shape, temperature=search.best(self.shape.temperature))
 
     def exported(self) -> bytes:
         sample = self._rows.batch(*self._rows.plan(2 * _ROW, np.random.default_rng(0))[0], True)[0]

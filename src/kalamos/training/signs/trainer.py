@@ -1,6 +1,7 @@
 """Trains or fine-tunes the sign network, and exports it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -10,6 +11,7 @@ from torch import Tensor
 from kalamos.tasks.transliterate.decode import weigh
 from kalamos.tasks.transliterate.inventory import Ints, Inventory, Shape
 from kalamos.tasks.transliterate.stream import FIRST_GLYPH
+from kalamos.training.calibration import TemperatureSearch
 from kalamos.training.export import export
 from kalamos.training.job import Job
 from kalamos.training.layers import summed_cross_entropy
@@ -17,7 +19,7 @@ from kalamos.training.loop import fit, start
 from kalamos.training.signs.examples import Batch, Examples, Mixture, Texts, build_inventory
 from kalamos.training.signs.network import SignNetwork
 from kalamos.training.signs.settings import SignSettings
-from kalamos.training.weights import inherit
+from kalamos.training.weights import inherit, loaded
 
 _FAR = -1e4  # a score that no softmax notices
 
@@ -43,7 +45,7 @@ class Trainer:
         self.inventory = build_inventory(texts.stream, base, settings.least_grams)
         self.network = SignNetwork(self.inventory, self.shape, settings.dropout)
         if job.base and base:
-            inherit(self.network, SignNetwork(base, self.shape), job.base.read("network.onnx"))
+            inherit(self.network, loaded(SignNetwork(base, self.shape), job.base.read("network.onnx")))
             glyphs, unknown = self.network.glyphs.weight.data, FIRST_GLYPH + len(base.glyphs)
             glyphs[unknown + 1 :] = glyphs[unknown]  # a new glyph starts as an unknown one
         self.examples = Examples(texts, self.inventory, self.shape.margin, Mixture())
@@ -102,13 +104,10 @@ class Trainer:
             return
         with torch.no_grad():
             outputs = [(batch, self._run(batch)[0]) for batch in self.dev]
-
-        def loss(temperature: float) -> float:
-            return sum(
-                self._reading_losses(batch, scores / temperature).sum().item() for batch, scores in outputs
-            )
-
-        temperature = min(np.arange(0.8, 2.5, 0.05).round(2).tolist(), key=loss)
+        search = TemperatureSearch()
+        for batch, scores in outputs:
+            search.add_loss(scores, partial(self._reading_losses, batch))
+        temperature = search.best()
         doubts = []
         for batch, scores in outputs:
             _, probabilities = weigh(scores.numpy() / temperature, batch.possible, batch.candidates)

@@ -1,5 +1,6 @@
 """Trains, calibrates and saves the tagger, with a parser head if the examples have arcs."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -22,6 +23,7 @@ from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.tasks.tag.spelling import SPELLINGS
 from kalamos.tasks.tag.vectors import NO_VECTORS, WordVectors
 from kalamos.training import loop
+from kalamos.training.calibration import TemperatureSearch
 from kalamos.training.export import export
 from kalamos.training.job import Job
 from kalamos.training.layers import summed_cross_entropy
@@ -43,11 +45,10 @@ from kalamos.training.tagger.data import (
 from kalamos.training.tagger.lessons import Lessons, Scored, add_lemmas_and_slots
 from kalamos.training.tagger.network import LOSS_WEIGHTS, SlotTable, TaggerNetwork, arc_size
 from kalamos.training.tagger.unlabelled import SelfTraining
-from kalamos.training.weights import load_weights
+from kalamos.training.weights import inherit, load_weights
 
 ENGINE = "neural"
 _EDIT_WEIGHT = 0.4
-_TEMPERATURES = np.arange(0.7, 2.5, 0.05)
 
 
 class TrainingSettings(TaggerSettings, kw_only=True):
@@ -209,14 +210,11 @@ class TaggerTraining:
 
     @torch.no_grad()
     def _temperatures(self) -> dict[str, float]:
-        losses: dict[str, Tensor] = {}
+        searches: defaultdict[str, TemperatureSearch] = defaultdict(TemperatureSearch)
         for scored in self._dev_batches("cpu"):
-            for name, (scores, right) in scored.items():
-                tried = [summed_cross_entropy(scores / t, right) for t in _TEMPERATURES]
-                losses[name] = torch.stack(tried) + losses.get(name, 0)
-        return {
-            name: round(float(_TEMPERATURES[loss.argmin()]), 2) for name, loss in losses.items() if loss.any()
-        }
+            for name, pair in scored.items():
+                searches[name].add(*pair)
+        return {name: search.best() for name, search in searches.items()}
 
     @torch.no_grad()
     def blend_sources(self, shares: Mapping[str, float]) -> None:
@@ -313,9 +311,9 @@ def _inherit(network: TaggerNetwork, earlier: TaggerNetwork, base: Model) -> Non
     """Take over a model's weights. Rows for what is new in the vocabulary keep their random start."""
     for name, part in earlier.named_children():
         load_weights(part, base.read(f"{name}.onnx"))
-    weights = dict(network.named_parameters())
-    for name, weight in earlier.named_parameters():
-        if name.endswith(".own"):  # a new class starts as the average one, so that it is never the best
-            weights[name].add_(weight.mean(0))
-        if not name.endswith(".shared"):  # merged at export
-            weights[name][tuple(map(slice, weight.shape))] = weight
+    tables = [[part for part in own.modules() if isinstance(part, SlotTable)] for own in (network, earlier)]
+    for ours, theirs in zip(*tables, strict=True):
+        ours.own.add_(
+            theirs.own.mean(0)
+        )  # a new class starts as the average one, so that it is never the best
+    inherit(network, earlier)
