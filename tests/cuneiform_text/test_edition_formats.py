@@ -155,7 +155,7 @@ def test_a_table_has_a_row_for_each_sign(edition):
 
 def test_tables_of_words_and_of_spellings(edition, greek):
     assert [(row["lemma"], row["predicted"]) for row in table([edition])[:2]] == [
-        ("ana", "lemma"),
+        ("ana", "reading lemma"),
         ("Enlil", ""),
     ]
     assert [(row["form"], row["head"]) for row in table([greek])] == [

@@ -1,9 +1,11 @@
 """A writer says what its format cannot hold."""
 
+import csv
 from pathlib import PurePath
 
 import pytest
 
+import kalamos
 from kalamos import formats
 from kalamos.document import Candidate, Guess
 from kalamos.errors import KalamosError
@@ -46,7 +48,7 @@ def respelt():
         (read, "atf", ["alternatives"]),
         (read, "conllu", ["alternative readings"]),
         (read, "text", []),
-        (parsed, "tei", ["syntax", "lemmas and tags outside cuneiform"]),
+        (parsed, "tei", ["syntax", "this text's lemmas and tags"]),
         (parsed, "text", ["a model's lemmas, tags and trees"]),
         (parsed, "agdt", []),
         (respelt, "tei", ["alternatives"]),
@@ -72,10 +74,45 @@ def test_agdt_has_the_words_that_a_model_read_and_says_so():
     document = read()
     words = formats.parse(formats.render([document], "agdt", Options(notify=len)))[0].sentences[0].words
     assert [(word.form, word.extra) for word in words] == [
-        ("a-na", {"machine_reading": "m"}),
+        ("a-na", {"MachineReading": "m"}),
         ("LUGAL", None),
     ]
     assert not document.sentences
+
+
+@pytest.mark.parametrize("route", [["conllu"], ["agdt"], ["conllu", "agdt"], ["agdt", "conllu"]])
+def test_a_models_readings_stay_marked_after_a_treebank(route):
+    documents = [read()]
+    for format in route:
+        documents = formats.parse(formats.render(documents, format, Options(notify=len)))
+    assert 'machine_reading="m"' in formats.render(documents, "agdt")
+    assert "MachineReading=m" in formats.render(documents, "conllu")
+    assert '<span class="machine" title="m">a-na</span>' in formats.render(documents, "html")
+    rows = csv.DictReader(formats.render(documents, "tsv").splitlines(), delimiter="\t")
+    assert [(row["predicted"], row["model"]) for row in rows] == [("reading", "m"), ("", "")]
+    told = []
+    formats.render(documents, "tei", Options(notify=told.append))
+    assert "which readings are a model's" in told[0]
+
+
+def test_atf_says_that_it_drops_the_lemmas_of_plain_hittite():
+    told = []
+    kalamos.render(kalamos.tag("nu LUGAL-uš", lang="hit"), "atf", notify=told.append)
+    assert told == ["atf cannot hold this text's lemmas and tags; json can"]
+
+
+@pytest.mark.parametrize("delimiter", "\t;,")
+@pytest.mark.parametrize("make", [read, parsed, respelt])
+def test_a_table_of_results_is_not_taken_for_a_text(make, delimiter):
+    with pytest.raises(KalamosError, match="cannot be read back"):
+        formats.parse(formats.render([make()], "tsv").replace("\t", delimiter))
+
+
+def test_a_text_whose_lines_cannot_be_read_stays_in_the_table_of_signs():
+    options = Options(report=lambda fault: None)
+    documents = formats.parse("&P000001 = A\n1. a-na\n&P000002 = B\n1. qqq\n", None, options)
+    rows = csv.DictReader(formats.render(documents, "tsv", options).splitlines(), delimiter="\t")
+    assert [row["state"] for row in rows] == ["preserved", "preserved", "not read"]
 
 
 def test_tei_keeps_the_labels_of_prose():

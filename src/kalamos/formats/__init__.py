@@ -7,6 +7,7 @@ What they share:
     splice, xml         edits of a source text in place; the one XML parser
     treebank            rows and heads, for AGDT, CoNLL-U and PROIEL
     guess_marks         how a treebank marks a model's values
+    reading_marks       and the words whose signs a model read
     greek_edition       printed lines from mark-up, for EpiDoc and Leiden+
     plain               which script a plain text is in
     rows, chart         tables for `tsv` and `xlsx`, and SVG charts

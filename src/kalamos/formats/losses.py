@@ -5,6 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from kalamos.document import Annotated, Document, Gap, Sign, Token, Word
+from kalamos.formats.reading_marks import marked_reader
 
 
 class Loss(NamedTuple):
@@ -55,13 +56,14 @@ OTHER_SPELLINGS = Loss("alternative spellings", lambda d: _have_alternatives(_to
 PROPOSALS = Loss("proposed restorations", lambda d: any(type(s) is Gap and s.proposal for s in _signs(d)))
 DAMAGE = Loss("damage or an editor's brackets", lambda d: any(s.state != "preserved" for s in _signs(d)))
 SYNTAX = Loss("syntax", lambda d: any(word.head is not None for word in _words(d)))
-PROSE_ANALYSES = Loss(
-    "lemmas and tags outside cuneiform", lambda d: not any(x.signs for x in d.lines) and _is_analysed(d)
+SIGNLESS_ANALYSES = Loss(
+    "this text's lemmas and tags", lambda d: not any(x.signs for x in d.lines) and _is_analysed(d)
 )
 NEW_ANALYSES = Loss("a model's lemmas, tags and trees", lambda d: _are_guessed(_words(d)))
 READING_MARKS = Loss(
     "which readings are a model's (so do not train on it)", lambda d: _are_guessed(_signs(d))
 )
+WORD_READING_MARKS = Loss(READING_MARKS.what, lambda d: bool(marked_reader(*_tokens(d), *_words(d))))
 SPELLING_MARKS = Loss(
     "which spellings are a model's (so do not train on it)", lambda d: _are_guessed(_tokens(d))
 )

@@ -13,8 +13,10 @@ VERSION = 1
 
 
 class _Envelope(msgspec.Struct):
+    """Its documents are decoded only once the version is known, since a later one may lay them out anew."""
+
     version: int
-    documents: list[msgspec.Raw]
+    documents: msgspec.Raw = msgspec.Raw(b"null")
 
 
 def read(file: InputFile, options: Options) -> Iterator[Document]:
@@ -22,11 +24,12 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         return
     try:
         envelope = msgspec.json.decode(file.text(), type=_Envelope)
+        if envelope.version > VERSION:
+            raise KalamosError(f"this JSON has format version {envelope.version}; upgrade kalamos to read it")
+        documents = msgspec.json.decode(envelope.documents, type=list[msgspec.Raw])
     except (msgspec.DecodeError, RecursionError) as error:
         raise KalamosError(f"this is not kalamos JSON: {error}") from None
-    if envelope.version > VERSION:
-        raise KalamosError(f"this JSON has format version {envelope.version}; upgrade kalamos to read it")
-    for number, raw in enumerate(envelope.documents, 1):
+    for number, raw in enumerate(documents, 1):
         try:
             document = msgspec.json.decode(raw, type=Document)
             _check_indexes(document)

@@ -1,7 +1,8 @@
 """Plain text states no script. When no task says which it is, its own characters must."""
 
 import re
-from itertools import islice
+from functools import lru_cache
+from itertools import filterfalse, islice
 
 from kalamos.document import Document
 from kalamos.errors import KalamosError
@@ -36,13 +37,14 @@ def read_plain_lines(document: Document, options: Options, cuneiform: bool = Fal
 def looks_cuneiform(document: Document) -> bool:
     every = (word for line in document.lines for word in line.text.split() if _HAS_LETTER.search(word))
     words = list(islice(every, _SAMPLE))
-    # Many short words of other languages are sign values too, so nearly all must be.
-    return bool(words) and (
-        3 * sum(bool(_CUNEIFORM_WORD.search(word)) for word in words) >= len(words)
-        or sum(map(_is_transliteration, words)) >= 0.9 * len(words)
-    )
+    if 3 * sum(bool(_CUNEIFORM_WORD.search(word)) for word in words) >= len(words):
+        return bool(words)
+    # Many short words of other languages are sign values too, so nine in ten must be.
+    others = filterfalse(_is_transliteration, words)
+    return next(islice(others, len(words) // 10, None), None) is None
 
 
+@lru_cache(maxsize=1 << 12)  # a fault is slow, since it looks for near matches
 def _is_transliteration(word: str) -> bool:
     try:
         return bool(parse_signs(word))

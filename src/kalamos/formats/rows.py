@@ -5,7 +5,9 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from kalamos.document import Annotated, Document, Guess, Sentence, Sign, Token, Word
-from kalamos.formats.plain import read_plain_lines
+from kalamos.formats.plain import is_cuneiform, read_plain_lines
+from kalamos.formats.reading_marks import marked_reader
+from kalamos.formats.treebank import reading_model
 from kalamos.options import Options
 from kalamos.writing.cuneiform.render import pieces, plain_form
 from kalamos.writing.cuneiform.spelling import spell
@@ -44,7 +46,7 @@ def _kinds(document: Document) -> list[_Kind]:
     """The tables that can show a document, the most fitting first."""
     words = [word for sentence in document.sentences for word in sentence.words]
     is_tagged = any(word.guesses for word in words)
-    if any(line.signs for line in document.lines):
+    if is_cuneiform(document):
         return [_WORDS, _SIGNS] if is_tagged else [_SIGNS, _WORDS]
     if not document.sentences:
         return [_LINES]
@@ -127,13 +129,14 @@ def _word_rows(document: Document, options: Options) -> Iterator[Row]:
         for number, word in enumerate(sentence.words, 1):
             token = _token_of(word, sentence)
             guesses = {name: guess for name in _WORD_FIELDS if (guess := word.guess(name))}
+            reader = reading_model(document, token) or marked_reader(token, word)
             yield (
                 *(document.id, _place(document, token.line), sentence.id or count, number),
                 *(token.text, word.form, token.normal),
                 *(getattr(word, name) for name in _WORD_FIELDS),
-                " ".join([*guesses, *["normal"] * bool(token.guess("normal"))]),
+                " ".join([*["reading"] * bool(reader), *guesses, *["normal"] * bool(token.guess("normal"))]),
                 round(min(guess.probability for guess in guesses.values()), 4) if guesses else None,
-                _models([word, token]),
+                ", ".join(filter(None, (reader, _models([word, token])))),
                 " | ".join(f"{name}: {listed}" for name, g in guesses.items() if (listed := alternatives(g))),
             )
 

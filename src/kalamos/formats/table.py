@@ -30,9 +30,12 @@ class Format(NamedTuple):
 
 _SIGN_TAG = r'"?[\U00012000-\U0001254f\ue000-\uf8ffxX]"? *[\t;,] *[^\s\U00012000-\U0001254f]++'
 _NO_SIGNS = (loss.OTHER_READINGS, loss.PROPOSALS)
+_OF_EDITIONS = (loss.ALTERNATIVES, loss.SYNTAX, loss.SIGNLESS_ANALYSES)
 _NO_WORDS = (loss.NEW_ANALYSES, loss.OTHER_SPELLINGS)
 # kalamos writes none of these, and other programs would misread text under such a name.
-_NOT_WRITTEN = (".csv", ".doc", ".docx", ".ods", ".odt", ".pdf", ".rtf", ".xls", ".zip")
+NOT_WRITTEN = (".csv", ".doc", ".docx", ".ods", ".odt", ".pdf", ".rtf", ".xls", ".zip")
+# The header of a table of `tsv`, also as a spreadsheet saves it again.
+_OWN_TABLE = re.compile(r'"?text"?([\t;,])"?line"?\1"?(word|sentence|written)\b')
 
 # Signatures are tried in this order. A suffix stands for the first format that has it.
 FORMATS = {
@@ -50,7 +53,7 @@ FORMATS = {
         (".tei", ".xml"),
         r"<(\w+:)?(TEI|teiCorpus)[\s>.]",
         ("transliterate", "restore", "normalize"),
-        (loss.ALTERNATIVES, loss.SYNTAX, loss.PROSE_ANALYSES),
+        (*_OF_EDITIONS, loss.WORD_READING_MARKS),
     ),
     "cdli-conll": Format("cdli_conll", (".conll",), r'^"?(#? *ID[ \t"]+FORM[ \t"]+SEGM|# *new_text *=)'),
     "conllu": Format("conllu", (".conllu",), r"^1(\t[^\t\n]*){9}\t*$", ("tag", "parse"), _NO_SIGNS),
@@ -59,7 +62,7 @@ FORMATS = {
         (".atf",),
         r"^[ \t]*(&[A-Z]\d+|#atf:|@(tablet|obverse|reverse|column)\b|Primary publication:)",
         ("transliterate", "restore", "tag"),
-        (loss.ALTERNATIVES, loss.SYNTAX),
+        _OF_EDITIONS,
     ),
     "sign-tags": Format(
         "sign_tags",
@@ -108,7 +111,7 @@ def output_format(task: str, default: str, document: Document | None, path: Pure
     if kept and not hasattr(import_module(f"kalamos.formats.{FORMATS[kept].module}"), "write"):
         kept = None
     suffix = path.suffix.lower() if path else ""
-    if suffix in _NOT_WRITTEN:
+    if suffix in NOT_WRITTEN:
         raise KalamosError(f"kalamos writes no {suffix}; use .xlsx or .tsv for a table, and .html for print")
     if kept and suffix in FORMATS[kept].suffixes:
         return kept
@@ -120,6 +123,9 @@ def output_format(task: str, default: str, document: Document | None, path: Pure
 def recognise(file: InputFile, plain: str = "text") -> str:
     """Name a file's format by its start, or else its suffix. `plain` is for a file that shows none."""
     head = file.head()
+    if plain != "pairs" and _OWN_TABLE.match(head):
+        cause = "a table that kalamos wrote cannot be read back; write the text as json, or as an edition"
+        raise KalamosError(cause, file.name)
     for name, entry in FORMATS.items():
         if entry.signature and re.search(entry.signature, head, re.MULTILINE):
             return name

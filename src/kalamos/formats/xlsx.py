@@ -15,8 +15,6 @@ _LONGEST_CELL = 32_767
 
 
 def write(documents: Iterable[Document], options: Options) -> Iterator[bytes]:
-    if options.colour:
-        raise KalamosError("a workbook cannot be shown in a terminal; name a file with -o")
     yield workbook(tables(documents, options))
 
 

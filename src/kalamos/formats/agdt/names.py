@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from kalamos.document import Word
+from kalamos.formats import reading_marks
 from kalamos.formats.xml import XML_NAMESPACE
 from kalamos.writing.greek.tags import tag_of
 
@@ -23,6 +24,7 @@ _MARKS = {
 TOKEN_MODEL = "machine_token"
 TOKEN_MARKS = {"normal": "machine_normal"}
 TOKEN_PREFIX = "token."
+READER = "machine_reading"
 ELLIPSIS = re.compile(r"\[\d+\]")
 
 _NOT_IN_A_NAME = re.compile(r"^[^A-Za-z_]|[^A-Za-z0-9_.-]|_(?=x[0-9A-F]{4,6}_)|^x(?=ml)")
@@ -70,9 +72,13 @@ def name_of(key: str) -> str:
     """An attribute name for any key of `extra`, such as CoNLL-U's `newdoc id`."""
     if key in ("xml:id", "xml:lang", "xml:space"):
         return key
+    if key == reading_marks.KEY:
+        return READER
     return _NOT_IN_A_NAME.sub(lambda found: f"_x{ord(found[0]):04X}_", key) or "_"
 
 
 @lru_cache(maxsize=1024)
 def key_of(name: str) -> str:
+    if name == READER:
+        return reading_marks.KEY
     return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), name.replace(XML_NAMESPACE, "xml:"))

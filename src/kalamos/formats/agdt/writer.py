@@ -11,6 +11,7 @@ from kalamos.formats.agdt.names import (
     ANNOTATION,
     ELLIPSIS,
     LAYERS,
+    READER,
     TOKEN_MARKS,
     TOKEN_MODEL,
     TOKEN_PREFIX,
@@ -165,7 +166,7 @@ class _Words:
             found["space_after"] = "yes" if token.after else "no"
         found["line"] = line_label(self.document, token)
         if token.signs:
-            found["machine_reading"] = reading_model(self.document, token)
+            found[READER] = reading_model(self.document, token)
         for field, other in (("original", token.original), ("normal", token.normal)):
             if other is not None:
                 found[self.layer.other_form if field == self.layer.other_field else field] = other

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from kalamos.document import SURE, Annotated, Document, Gap, Guess, Line, Sentence, Sign, Token, Word
+from kalamos.formats.reading_marks import marked_reader
 from kalamos.formats.rows import alternatives
 from kalamos.options import Style
 from kalamos.writing.cuneiform.lines import ABOVE, BELOW, TRANSLATION, notes
@@ -115,7 +116,10 @@ class Edition:
             places = " ".join(str(numbers[id(word)]) for word in words) if has_tree else ""
             place = f' <span class="grammar">{places}</span>' if places else ""
             analysis = self._analysis(words, token)
-            cells.append(f'<div class="word"><span>{escape(token.text)}{place}</span>{analysis}</div>')
+            written = escape(token.text)
+            if reader := marked_reader(token, *words):
+                written = self._of_model(written, "machine", reader, reader)
+            cells.append(f'<div class="word"><span>{written}{place}</span>{analysis}</div>')
         return _row(sentence.id or str(number), "".join(cells))
 
     def _analysis(self, words: Sequence[Word], token: Token | None) -> str:
@@ -142,11 +146,14 @@ class Edition:
         if guess is None:
             return text
         kind = "unsure" if guess.probability < SURE else "machine"
-        self._used.add(kind)
-        self._models[guess.model] = None
-        title = escape(f"{guess.model}: {alternatives(guess) or f'{guess.probability:.3f}'}")
+        title = f"{guess.model}: {alternatives(guess) or f'{guess.probability:.3f}'}"
         chance = f'<span class="chance">{int(100 * guess.probability)}%</span>' if kind == "unsure" else ""
-        return f'<span class="{kind}" title="{title}">{text}</span>{chance}'
+        return self._of_model(text, kind, guess.model, title) + chance
+
+    def _of_model(self, text: str, kind: str, model: str, title: str) -> str:
+        self._used.add(kind)
+        self._models[model] = None
+        return f'<span class="{kind}" title="{escape(title)}">{text}</span>'
 
 
 def _heading(document: Document) -> str:
