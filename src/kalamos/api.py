@@ -237,24 +237,32 @@ def open_corpus(path: PathLike, create: bool = False, notify: Callable[[str], No
 
 
 def glossary(
-    data: Data, model: ModelLike | None = None, citations: int | None = None, **options: Unpack[Keywords]
+    data: Data,
+    model: ModelLike | None = None,
+    citations: int | None = None,
+    format: str | None = None,
+    **options: Unpack[Keywords],
 ) -> "list[Entry]":
     """The lemmas and names of texts, with their forms and citations."""
     from kalamos.corpus.glossary import glossary
 
     settings = options_of(options)
-    documents = formats.read_all(_each(data), None, settings, "text")
+    documents = formats.read_all(_each(data), format, settings, "text")
     return glossary(documents, settings, open_model(model) if model else None, citations)
 
 
 def suspects(
-    data: Data, model: ModelLike | None = None, confidence: float = CONFIDENCE, **options: Unpack[Keywords]
+    data: Data,
+    model: ModelLike | None = None,
+    confidence: float = CONFIDENCE,
+    format: str | None = None,
+    **options: Unpack[Keywords],
 ) -> "list[Suspect]":
     """Where annotated texts disagree with a confident model, or with themselves."""
     from kalamos.corpus.suspects import suspects
 
     settings = options_of(options)
-    documents = formats.read_all(_each(data), None, settings, "text")
+    documents = formats.read_all(_each(data), format, settings, "text")
     return suspects(documents, settings, open_model(model) if model else None, confidence)
 
 

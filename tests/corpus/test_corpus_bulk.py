@@ -133,6 +133,15 @@ def test_an_output_that_a_person_edited_is_never_written_over(tmp_path):
     assert kalamos.annotate_files("cuneify", folder, out) == [out / "0/0.txt"]
 
 
+def test_a_file_that_no_run_wrote_is_never_written_over(tmp_path):
+    folder, out = write_texts(tmp_path / "in", 2, 1), tmp_path / "out"
+    (out / "0").mkdir(parents=True)
+    (out / "0/0.txt").write_text("mine\n", encoding="utf-8")
+    result = run("cuneify", folder, "-o", out)
+    assert result.exit_code == 1 and "0.txt: this is not from a run" in result.stderr
+    assert (out / "0/0.txt").read_text(encoding="utf-8") == "mine\n" and (out / "1/1.txt").exists()
+
+
 def test_a_networks_output_is_the_same_with_more_jobs_and_after_resuming(tmp_path):
     glyphs = tmp_path / "glyphs"
     kalamos.annotate_files("cuneify", write_texts(tmp_path / "in", 12, 100), glyphs)

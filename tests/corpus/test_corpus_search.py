@@ -13,6 +13,7 @@ from kalamos import Document, Guess, KalamosError, Sentence, Token, Word
 from kalamos.cli import app
 from kalamos.corpus.dates import century_of
 from kalamos.corpus.scan import TimeLimitError
+from kalamos.document.edits import accept
 
 ATF = """\
 &P000001 = First
@@ -304,6 +305,15 @@ def test_texts_that_only_share_a_file_name_are_both_kept(tmp_path):
         ]
 
 
+@pytest.mark.parametrize("suffix", [".atf", ".conllu", ".json", ".tei"])
+def test_texts_with_no_name_of_their_own_do_not_replace_each_other(tmp_path, suffix):
+    with kalamos.open_corpus(tmp_path / "c.db", create=True) as corpus:
+        for name, text in (("a", "a-na"), ("b", "LUGAL"), ("b", "um-ma")):
+            kalamos.write(kalamos.transliterate(text), tmp_path / f"{name}{suffix}")
+            corpus.index(tmp_path / f"{name}{suffix}")
+        assert [hit.match for hit in corpus.search("*")] == ["a-na", "um-ma"]
+
+
 def test_a_long_file_that_is_cut_anew_leaves_no_old_part(tmp_path, monkeypatch):
     monkeypatch.setattr("kalamos.formats.text.PART", 30)
     with kalamos.open_corpus(tmp_path / "c.db", create=True) as corpus:
@@ -347,6 +357,57 @@ def test_the_glossary_cites_each_form_and_sets_names_apart(folder):
     forms = [(form.form, list(map(str, form.citations))) for form in entries[1].forms]
     assert forms == [("γράφω", ["young §1", "old §1"]), ("γράφει", ["young §2‡"])]
     assert "Names (grc)\n\nἈπίων PROPN (2×)\n" in run("glossary", folder / "trees.conllu").stdout
+
+
+@pytest.mark.parametrize("format", ["json", "atf", "tei", "conllu", "agdt"])
+def test_a_models_readings_are_known_as_such_in_any_format(tmp_path, format):
+    document = kalamos.tag("𒀀𒈾𒈗", lang="akk")
+    for word in document.sentences[0].words:
+        accept(word)
+    kalamos.write(document, tmp_path / "text", format)
+    with kalamos.open_corpus(tmp_path / "c.db", create=True) as corpus:
+        corpus.index(tmp_path / "text")
+        for query in ("LUGAL", "𒈗"):
+            assert [hit.machine for hit in corpus.search(query)] == [["reading"]]
+        assert corpus.search("LUGAL", confirmed=True) == []
+    assert [entry.machine for entry in kalamos.glossary(tmp_path / "text")] == [1, 1]
+
+
+def test_a_models_values_are_not_counted_as_confirmed_or_hidden_by_cutting_citations(folder, tmp_path):
+    documents = list(kalamos.read(folder / "trees.conllu"))
+    documents[1].sentences[0].words[0].propose("lemma", "γράφω", Guess("model", 0.9))
+    for document in documents:
+        document.id = "letter"
+    with kalamos.open_corpus(tmp_path / "c.db", create=True) as corpus:
+        corpus.index(documents)
+        counts = corpus.count("γράφω", "lemma", confirmed=True)
+        assert [(row.values, row.hits) for row in counts] == [([""], 1), (["γράφω"], 1)]
+    command = ("glossary", "--corpus", tmp_path / "c.db")
+    assert "γράφω (2×): letter §1; letter (2) §1‡\n" in run(*command).stdout
+    assert "γράφω (2×): letter §1; …‡\n" in run(*command, "--citations", 1).stdout
+    assert "\tγράφω\t2\t1\t\n" in run(*command, "--citations", 0, "--to", "tsv").stdout
+
+
+def test_the_glossary_says_that_it_has_no_tagger_for_a_text():
+    told = []
+    assert kalamos.glossary(Document("a", "nld", [kalamos.Line("ende")]), notify=told.append) == []
+    assert "'nld'" in told[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["search", "a-na", "-o", "hits.docx"], "cannot be written as 'docx'"),
+        (["search", "a-na", "-o", "hits.xml"], "cannot be written as 'xml'"),
+        (["search", "a-na", "--signs", "--kind", "words"], "--kind"),
+        (["texts", "--export", "-o", "folder/"], "one file"),
+        (["texts", "--force"], "--remove"),
+    ],
+)
+def test_what_a_command_cannot_honour_is_refused(cli, corpus, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    status, _, message = cli(*arguments, "--corpus", corpus.database.path)
+    assert (status, list(tmp_path.iterdir())) == (1, []) and cause in message
 
 
 def test_a_construction_with_two_labels_is_suspect_unless_a_model_gave_one(tmp_path):

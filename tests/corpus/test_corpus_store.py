@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from kalamos import Guess, KalamosError, Sentence, Sign, Word, formats
 from kalamos.corpus.database import VERSION
-from kalamos.corpus.store import StaleRevisionError, Store, UnknownTextError
+from kalamos.corpus.store import StaleRevisionError, Store, UnknownTextError, name_of
 from kalamos.document import Document, Line
 from kalamos.writing.cuneiform.tokens import tokenise
 from kalamos.writing.greek.sentences import split_sentences
@@ -38,6 +38,13 @@ def store(tmp_path, notices):
         yield opened
 
 
+def put(store, document, name=None):
+    name = name or name_of(document)
+    with store.database.writing() as connection:
+        store.put_in(connection, document, name)
+    return store.get(name)
+
+
 def corrected(store, sentence, word, field, value):
     stored = store.get("text")
     stored.document.sentences[sentence].words[word].confirm(field, value)
@@ -45,17 +52,17 @@ def corrected(store, sentence, word, field, value):
 
 
 def test_a_text_comes_back_as_it_was_put(store):
-    store.put(parsed())
+    put(store, parsed())
     assert store.get("text").document == parsed()
     assert [(text.name, text.size) for text in store.texts()] == [("text", 12)]
-    assert store.add(parsed()).name == "text (2)"
+    assert [text.name for text in store.add(parsed(), parsed())] == ["text (2)", "text (3)"]
     store.remove("text")
     with pytest.raises(UnknownTextError):
         store.get("text")
 
 
 def test_a_save_against_an_old_revision_is_refused(store):
-    first = store.put(parsed())
+    first = put(store, parsed())
     corrected(store, 0, 0, "lemma", "mine")
     with pytest.raises(StaleRevisionError):
         store.correct("text", first.document, first.revision)
@@ -63,7 +70,7 @@ def test_a_save_against_an_old_revision_is_refused(store):
 
 
 def test_of_many_saves_at_one_revision_one_wins(store):
-    revision = store.put(parsed()).revision
+    revision = put(store, parsed()).revision
 
     def save(number):
         document = parsed()
@@ -105,7 +112,7 @@ EDITS = st.tuples(st.sampled_from(["lemma", "ellipsis", "merge", "copy", "delete
 @given(st.lists(EDITS, max_size=5))
 def test_undo_and_redo_walk_through_every_state(tmp_path_factory, edits):
     with Store(tmp_path_factory.mktemp("store") / "c.db", create=True) as store:
-        stored = store.put(parsed())
+        stored = put(store, parsed())
         states = [parsed()]
         for kind, where in edits:
             edit(stored.document, kind, where)
@@ -123,7 +130,7 @@ def test_undo_and_redo_walk_through_every_state(tmp_path_factory, edits):
 
 
 def test_a_new_edit_ends_redo(store):
-    store.put(parsed())
+    put(store, parsed())
     stored = store.undo("text", corrected(store, 0, 0, "lemma", "first").revision)
     assert stored.can_redo
     stored = corrected(store, 0, 1, "lemma", "second")
@@ -132,9 +139,9 @@ def test_a_new_edit_ends_redo(store):
 
 
 def test_a_correction_follows_its_sentence_into_a_new_version(store, notices):
-    store.put(parsed())
+    put(store, parsed())
     corrected(store, 3, 0, "lemma", "ῥώννυμι")
-    stored = store.put(parsed("ἔρρωσο.\nκαλῶς ποιήσεις.\n" + LETTER, "new"))
+    stored = put(store, parsed("ἔρρωσο.\nκαλῶς ποιήσεις.\n" + LETTER, "new"))
     lemmas = [sentence.words[0].lemma for sentence in stored.document.sentences]
     assert lemmas == ["new-ἔρρωσο", "new-καλῶς", "new-Ἀπίων", "new-ἔρρωσο", "new-γράψον", "ῥώννυμι"]
     assert stored.document.sentences[5].words[0].is_given("lemma")
@@ -144,11 +151,11 @@ def test_a_correction_follows_its_sentence_into_a_new_version(store, notices):
 
 
 def test_a_merge_of_sentences_survives_and_points_at_the_new_lines(store, notices):
-    store.put(parsed())
+    put(store, parsed())
     stored = corrected(store, 2, 0, "lemma", "γράφω")
     edit(stored.document, "merge", 2)
     store.correct("text", stored.document, stored.revision)
-    merged = store.put(parsed("καλῶς.\n" + LETTER, "new")).document.sentences[2]
+    merged = put(store, parsed("καλῶς.\n" + LETTER, "new")).document.sentences[2]
     assert [(token.text, token.line) for token in merged.tokens[::2]] == [
         ("ἔρρωσο", 2),
         ("γράψον", 3),
@@ -159,26 +166,26 @@ def test_a_merge_of_sentences_survives_and_points_at_the_new_lines(store, notice
 
 
 def test_a_correction_that_no_longer_fits_is_named_kept_and_tried_again(store, notices):
-    store.put(parsed())
+    put(store, parsed())
     corrected(store, 2, 0, "lemma", "γράφω")
-    store.put(parsed(LETTER.replace("γράψον", "πέμψον")))
+    put(store, parsed(LETTER.replace("γράψον", "πέμψον")))
     assert notices == ["text: a correction no longer fits, and is kept aside: lemma of 'γράψον' = 'γράφω'"]
     assert "detached" in [correction.state for correction in store.corrections("text")]
-    assert store.put(parsed(model="new")).document.sentences[2].words[0].lemma == "γράφω"
+    assert put(store, parsed(model="new")).document.sentences[2].words[0].lemma == "γράφω"
     assert [correction.state for correction in store.corrections()] == ["done"]
 
 
 def test_an_editors_new_value_is_not_overruled_silently(store, notices):
-    store.put(parsed())
+    put(store, parsed())
     corrected(store, 2, 0, "lemma", "γράφω")
     edition = parsed()
     edition.sentences[2].words[0].confirm("lemma", "γράπτω")
-    assert store.put(edition).document.sentences[2].words[0].lemma == "γράφω"
+    assert put(store, edition).document.sentences[2].words[0].lemma == "γράφω"
     assert "differs from a correction" in notices[0]
 
 
 def test_a_models_run_cannot_overwrite_a_correction_or_make_a_cycle_with_it(store):
-    store.put(parsed())
+    put(store, parsed())
     stored = corrected(store, 2, 2, "head", 1)
     rerun = parsed(model="new")
     for word, head in zip(rerun.sentences[2].words, (3, 3, 0), strict=True):
@@ -195,10 +202,10 @@ def test_a_chosen_reading_survives_a_new_reading_of_the_glyphs(store):
             sign.propose("reading", reading, Guess(model, 0.6))
         return Document("tablet", lines=[Line("𒀀𒈾𒈗", signs=signs)])
 
-    stored = store.put(read("old", "a", "na", "LUGAL"))
+    stored = put(store, read("old", "a", "na", "LUGAL"))
     stored.document.lines[0].signs[2].confirm("reading", "šar₃")
     store.correct("tablet", stored.document, stored.revision)
-    signs = store.put(read("new", "A", "na", "LUGAL")).document.lines[0].signs
+    signs = put(store, read("new", "A", "na", "LUGAL")).document.lines[0].signs
     assert [(sign.reading, sign.is_given("reading")) for sign in signs[::2]] == [("A", False), ("šar₃", True)]
 
 
@@ -208,12 +215,12 @@ def test_a_lemma_and_a_reading_survive_indexing_the_bare_edition_again(store, no
 
     document = edition("")
     tokenise(document)
-    stored = store.put(document)
+    stored = put(store, document)
     stored.document.sentences[0].words[0].confirm("lemma", "ana")
     stored.document.lines[0].signs[2].confirm("reading", "šar₃")
     stored.document.lines[0].signs[2].role = "syllable"
     store.correct("P000001", stored.document, stored.revision)
-    document = store.put(edition("1. um-ma\n")).document
+    document = put(store, edition("1. um-ma\n")).document
     assert [sentence.words[0].lemma for sentence in document.sentences] == [None, "ana"]
     assert (document.lines[1].signs[2].reading, document.lines[1].signs[2].role) == ("šar₃", "syllable")
     assert notices == []

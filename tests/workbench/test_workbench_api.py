@@ -7,6 +7,37 @@ from kalamos import formats
 from kalamos.workbench.examples import examples
 
 
+def test_a_comparison_past_the_end_is_empty(client):
+    text, systems = OpenText(client, GLYPHS), [{"model": "tag-akk", "engine": "neural"}]
+    assert text.ask("POST", "/compare", systems, task="tag", start=99).json()["rows"] == []
+
+
+def test_a_pasted_text_is_exported_under_its_name(client):
+    text = OpenText(client, GLYPHS)
+    assert formats.parse(text.export("conllu").decode())[0].id == text.name == "𒀀𒈾𒈗𒁁𒉌𒅀"
+    assert formats.parse(text.export("atf").decode())[0].meta["title"] == text.name
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "𒀀𒈾" + "\n" * 30,
+        "&P000001 = A\n1. " + "a-na " * 9,
+        "<treebank>" + '<sentence><word id="1" form="λέγει"/></sentence>' * 6 + "</treebank>",
+    ],
+)
+def test_the_longest_text_counts_line_ends_and_a_treebanks_words(client, monkeypatch, content):
+    monkeypatch.setattr("kalamos.workbench.intake.LONGEST_TEXT", 30)
+    assert "limit of 30 characters" in client.post("/api/texts", content=content.encode()).json()["detail"]
+
+
+@pytest.mark.parametrize(("limit", "status"), [(2, 200), (1, 422)])
+def test_the_spreadsheet_of_hits_has_a_limit(client, monkeypatch, limit, status):
+    OpenText(client, GLYPHS)
+    monkeypatch.setattr("kalamos.workbench.searching.MOST_EXPORTED", limit)
+    assert client.get("/api/search/export", params={"query": "𒈗"}).status_code == status
+
+
 def first_decision(text, place):
     return text.get("/choices", **place)["decisions"][0]
 

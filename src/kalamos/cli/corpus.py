@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 from click import option
+from msgspec.structs import replace
 
 from kalamos import api
 from kalamos.cli import files
@@ -80,6 +81,8 @@ def texts(
 
     if corrections + export + remove > 1 or (remove and not names):
         raise KalamosError("give one of --corrections, --export, and --remove with the texts' names")
+    if (force and not remove) or (remove and (to or output)):
+        raise KalamosError("--force goes with --remove, and --to and -o do not")
     files.check_output(output, [corpus])
     with Messages() as messages, api.open_corpus(corpus, notify=messages.notify) as opened:
         if remove:
@@ -147,4 +150,5 @@ def _documents(
     if inputs or text:
         raise KalamosError("give either --corpus or input files, not both")
     with api.open_corpus(corpus) as opened:
-        yield from with_progress(opened.documents(), "texts")
+        for name in with_progress([text.name for text in opened.texts()], "texts"):
+            yield replace(opened.get(name).document, id=name)  # cited as `search` cites it

@@ -29,6 +29,12 @@ def path(given: str) -> Path:
     return Path(os.path.expanduser(given))  # noqa: PTH111 - `Path.expanduser` fails on a name such as `~a`
 
 
+def _file(given: str) -> Path:
+    if given.endswith(("/", os.sep)):
+        raise KalamosError("this command writes one file, not a folder", given)
+    return path(given)
+
+
 def expanded(_: click.Context, __: click.Parameter, names: Sequence[str]) -> list[str]:
     """Windows' shells leave `*.atf` and `~` to the program."""
 
@@ -63,7 +69,7 @@ lang = option("--lang", metavar="CODE", help="The language: akk, sux, hit, grc, 
 reading = together(inputs, text, source_format, encoding, lang)
 
 to = option("--to", metavar="FORMAT", help="The output's format.")
-output = option("-o", "--output", type=path, help="Write here, and not to standard output.")
+output = option("-o", "--output", type=_file, metavar="FILE", help="Write here, and not to standard output.")
 reporting = together(option("--to", metavar="FORMAT", help="text, json, tsv or xlsx."), output)
 as_json = option("--json", "as_json", is_flag=True, help="Print JSON.")
 chart = option("--chart", type=path, metavar="FILE.svg", help="Also draw the figures.")

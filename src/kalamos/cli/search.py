@@ -78,14 +78,15 @@ def search(
         raise KalamosError("--chart needs --by")
     if parallels and (fields or count):
         raise KalamosError("parallels cannot be counted")
+    if kind and (signs or parallels):
+        raise KalamosError("--kind does not go with --signs or --parallels")
     files.check_chart(chart, [corpus])
     destination, scope = files.Destination(to, output, [corpus]), _scope(**filters)
     asked: dict[str, Any] = {"kind": "signs" if signs else kind, **scope}
     with Messages() as messages, api.open_corpus(corpus, notify=messages.notify) as opened:
         if fields or count:
-            _show_counts(
-                query, opened.count(query, fields, **asked)[offset:][:limit], fields, destination, chart
-            )
+            counts = opened.count(query, fields, **asked)
+            _show_counts(query, counts[offset:][:limit] if fields else counts, fields, destination, chart)
         elif parallels:
             best = opened.parallels(query, offset + (limit or defaults.ROWS), context, **scope)
             destination.write(reports.of_hits(best[offset:]))

@@ -195,14 +195,12 @@ class FolderRun:
     def _check_untouched(self, name: str, new: str) -> None:
         """People correct the outputs in place. A file that equals the new one is a killed run's."""
         target, old = self._folder / name, self._journal.written(name)
-        if old and target.is_file():
+        if target.is_file():
             with target.open("rb") as stream:
                 found = _short(hashlib.file_digest(stream, "sha256"))
             if found not in (old, new):
-                cause = (
-                    "this was edited after kalamos wrote it, so it is kept; move it away to have it redone"
-                )
-                raise KalamosError(cause, str(target))
+                why = "was edited after kalamos wrote it" if old else "is not from a run into this folder"
+                raise KalamosError(f"this {why}, so it is kept; move it away to have it redone", str(target))
 
     def _is_input(self, target: Path) -> bool:
         folder = self._folder.resolve()

@@ -10,11 +10,14 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
+from msgspec.structs import replace
+
 from kalamos.corpus import words as w
 from kalamos.corpus.dates import century_name, century_of
-from kalamos.document import Document, Gap, Sign, Token, Word
+from kalamos.document import Document, Gap, Guess, Sentence, Sign, Token, Word
 from kalamos.errors import KalamosError
 from kalamos.formats import plain
+from kalamos.formats.reading_marks import marked_reader
 from kalamos.writing.cuneiform import render
 from kalamos.writing.cuneiform.parse import FAULT, parse_signs
 from kalamos.writing.cuneiform.tokens import tokenise, word_form
@@ -113,6 +116,8 @@ class Columns:
                 normal, original = token.normal, token.original
                 if token.guesses and "normal" in token.guesses:
                     guessed |= _NORMAL
+                if (token.extra or word.extra) and marked_reader(token, word):
+                    guessed |= _READING
                 if token.line is not None and token.line + 1 != line:
                     passage, line = w.line_name(document, token.line), token.line + 1
                 text, written = token.text + " " if token.after else token.text, form
@@ -186,7 +191,15 @@ def _lines_of_signs(document: Document) -> Iterator[tuple[int, str, Sequence[Sig
             signs = _parsed(line.text)
         yield number + 1, w.line_name(document, number), signs
     for number, sentence in enumerate(() if document.lines else document.sentences):
-        yield 0, w.passage_name(document, number, None), _parsed(" ".join(t.text for t in sentence.tokens))
+        yield 0, w.passage_name(document, number, None), _signs_of_words(sentence)
+
+
+def _signs_of_words(sentence: Sentence) -> list[Sign | Gap]:
+    """Only words are marked as read by a model, so one such mark goes on all the sentence's signs."""
+    signs = _parsed(" ".join(token.text for token in sentence.tokens))
+    if reader := marked_reader(*sentence.tokens, *sentence.words):
+        return [replace(sign, guesses={"reading": Guess(reader, 0)}) for sign in signs]
+    return signs
 
 
 def _parsed(text: str) -> list[Sign | Gap]:

@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
 from kalamos.corpus import words as w
-from kalamos.document import Document, Sign
-from kalamos.models import Model, shipped_languages
+from kalamos.document import Document, Gap, Sign, Token, Word
+from kalamos.formats.reading_marks import marked_reader
+from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.base import batched
 from kalamos.tasks.pipeline import Pipeline
@@ -25,7 +26,7 @@ class Citation(Struct, omit_defaults=True, gc=False):
     text: str
     passage: str
     restored: bool = False
-    machine: bool = False  # a model chose the lemma
+    machine: bool = False  # a model read the word, or gave any of what its entry shows
 
     def __str__(self) -> str:
         place = f"{self.text} {self.passage}"
@@ -35,6 +36,7 @@ class Citation(Struct, omit_defaults=True, gc=False):
 class Form(Struct, gc=False):
     form: str
     count: int = 0
+    machine: int = 0
     citations: list[Citation] = []
 
 
@@ -45,7 +47,7 @@ class Entry(Struct, gc=False):
     language: str
     is_name: bool
     count: int = 0
-    machine: int = 0  # how many of its instances a model lemmatised
+    machine: int = 0  # how many of its instances are a model's
     forms: list[Form] = []
 
 
@@ -77,12 +79,10 @@ def glossary(
                 written = word_form(signs) if signs else word.form if cuneiform else plain_form(word.form)
                 if (form := forms.get((id(entry), written))) is None:
                     entry.forms.append(form := forms.setdefault((id(entry), written), Form(written)))
-                is_guess = not word.is_given("lemma")
-                entry.count, entry.machine, form.count = (
-                    entry.count + 1,
-                    entry.machine + is_guess,
-                    form.count + 1,
-                )
+                is_guess = _is_guess(word, token, signs)
+                for tally in (entry, form):
+                    tally.count += 1
+                    tally.machine += is_guess
                 if citations is None or len(form.citations) < citations:
                     passage = w.passage_name(document, number, token)
                     form.citations.append(Citation(document.id, passage, marks[word.token], is_guess))
@@ -96,12 +96,16 @@ def glossary(
     )
 
 
+def _is_guess(word: Word, token: Token, signs: Sequence[Sign | Gap]) -> bool:
+    shown = ("lemma", "gloss", "pos" if word.pos else "tag")
+    is_read = any(sign.guess("reading") for sign in signs) or marked_reader(token, word)
+    return bool(is_read) or any(map(word.guess, shown))
+
+
 def _lemmatised(documents: Iterable[Document], model: Model | None, options: Options) -> Iterator[Document]:
     """A text with no lemmas at all is tagged first."""
     for batch in batched(documents):
-        # A language with no model is counted as left out; one that is unknown is a fault.
-        languages = (None, *shipped_languages("tag"))
-        if bare := [d for d in batch if _needs_lemmas(d) and (model or d.language in languages)]:
+        if bare := list(filter(_needs_lemmas, batch)):
             deque(Pipeline("tag", model, None, options).pipe(bare), maxlen=0)
         yield from batch
 

@@ -12,7 +12,7 @@ from kalamos.corpus import columns
 from kalamos.corpus import patterns as p
 from kalamos.corpus.dates import time_order
 from kalamos.corpus.index import Block, Index, Numbers
-from kalamos.corpus.scan import Scan, feature_in
+from kalamos.corpus.scan import Scan, feature_in, guessed
 from kalamos.corpus.sequences import find_sequences
 from kalamos.corpus.trees import Bindings, find_trees
 from kalamos.corpus.words import joined
@@ -131,10 +131,10 @@ def shown(index: Index, block: Block, found: Matches, context: int) -> Iterator[
     names = about.pop("text")
     passages = index.decoded(f"{layer}.passage", block[f"{layer}.passage"][found.first])
     places = {name: at_start(name) for name in (("sentence", "word") if layer == "words" else ("sign",))}
-    guessed, lines = block[f"{layer}.guessed"], at_start("line")
+    guesses, lines = block[f"{layer}.guessed"], at_start("line")
     for number, (rows, (start, stop)) in enumerate(zip(matched, spans, strict=True)):
         listed = list(rows)
-        bits = int(np.bitwise_or.reduce(guessed[listed]))
+        bits = int(np.bitwise_or.reduce(guesses[listed]))
         if found.nodes:
             order = sorted(set(rows))
             match = (text(order[0], order[0] + 1) or words[order[0]][0]) + "".join(
@@ -209,7 +209,7 @@ class _Group:
     """A field to count by: of the metadata, of the matched words, or of one node, as in `V.lemma`."""
 
     def __init__(self, scan: Scan, query: p.Query, name: str) -> None:
-        self._index, self._layer = scan.index, query.layer
+        self._index, self._layer, self._confirmed = scan.index, query.layer, scan.scope.confirmed
         self._skipped = query.skipped if isinstance(query, p.SequenceQuery) else 0
         self._node, _, attribute = name.rpartition(".")
         self._attribute = attribute = "form" if attribute == "match" else attribute
@@ -226,6 +226,8 @@ class _Group:
         column = block[self.column]
         if self.column.startswith("parts."):
             return column[block[f"{self._layer}.part"][matches.first]].tolist()  # type: ignore[no-any-return]
+        if self._confirmed:  # a model's value counts as none
+            column = np.where(guessed(block, self._layer, [self._attribute]), 0, column)
         if self._node:
             return column[matches.nodes[self._node]].tolist()  # type: ignore[no-any-return]
         listed = np.where(block[f"{self._layer}.flags"] & self._skipped, 0, column).tolist()

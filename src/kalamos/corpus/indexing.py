@@ -20,6 +20,9 @@ from kalamos.tasks.base import batched
 _LINES_IN_A_TRANSACTION = 2000
 # What tells the parts of a long file apart: `name:301`, or `name (2)`.
 _PART = re.compile(r"(?::\d+)?(?: \(\d+\))?$")
+_CATALOGUED = re.compile(r"[PQX]\d{6}")
+# What a text that has no name of its own is called: in ATF, and from `--text` or standard input.
+_STAND_IN = re.compile(r"X\d{6}|text|stdin|")
 
 
 def read_others(
@@ -35,8 +38,12 @@ def read_others(
             yield item
             continue
         for file in input_files([item], options):
-            if Path(file.name).resolve() not in own:
-                yield from read_file(file, format, options)
+            if Path(file.name).resolve() in own:
+                continue
+            for document in read_file(file, format, options):
+                if document.source:
+                    document.source.file = file.name  # JSON names the file that it was made from
+                yield document
 
 
 class Indexing:
@@ -133,12 +140,14 @@ def _is_same_text(
     connection: sqlite3.Connection, number: int, old: str, document: Document, file: str
 ) -> bool:
     """An id that a catalogue gave names one text. A file's name does so only within its folder."""
-    is_named_after_file = not file or _PART.sub("", document.id, count=1) == Path(file).stem
-    if file and (Path(old).parent == Path(file).parent or re.fullmatch(r"[PQX]\d{6}", document.id)):
-        return True
-    if not is_named_after_file or (not file and document.id not in ("", "stdin", "text")):
-        return True
-    return _wording(body_of(connection, number)) == _wording(document)
+    id = _PART.sub("", document.id, count=1)
+    if _STAND_IN.fullmatch(id) and "project" not in document.meta:
+        is_named_alike = False
+    elif file and id == Path(file).stem:
+        is_named_alike = Path(old).parent == Path(file).parent or bool(_CATALOGUED.fullmatch(id))
+    else:
+        is_named_alike = True
+    return is_named_alike or _wording(body_of(connection, number)) == _wording(document)
 
 
 def _wording(document: Document) -> list[str]:

@@ -13,10 +13,15 @@ FILE = ".kalamos-run"
 VERSION = 1
 
 
-class Entry(msgspec.Struct):
-    """One line of JSON. It is added only after its output is whole."""
+class _Versioned(msgspec.Struct):
+    """All that a line of any later version is sure to have."""
 
     version: int
+
+
+class Entry(_Versioned):
+    """One line of JSON. It is added only after its output is whole."""
+
     input: str
     digest: str  # of the input, the settings and the models; empty if the input is to be done again
     output: str  # empty for an input that holds no text
@@ -29,11 +34,12 @@ class Journal:
         self._entries: dict[tuple[str, str], Entry] = {}
         for line in self._path.read_bytes().splitlines() if self._path.is_file() else ():
             with suppress(msgspec.DecodeError):  # the last line of a killed run may be cut short
+                if (version := msgspec.json.decode(line, type=_Versioned).version) > VERSION:
+                    cause = f"this run has format version {version}; upgrade kalamos, or name another folder"
+                    raise KalamosError(cause, str(folder))
                 entry = msgspec.json.decode(line, type=Entry)
                 self._entries[entry.input, entry.output] = entry
         entries = self._entries.values()
-        if any(entry.version > VERSION for entry in entries):
-            raise KalamosError("a newer kalamos wrote this folder; upgrade, or name another", str(folder))
         self._done = {(entry.input, entry.digest): entry.output for entry in entries}
         self._written = {entry.output: entry.written for entry in entries}
 

@@ -10,6 +10,7 @@ import msgspec
 
 from kalamos.errors import KalamosError
 from kalamos.formats.rows import Row
+from kalamos.formats.table import NOT_WRITTEN, format_of_suffix
 
 if TYPE_CHECKING:
     from kalamos.corpus.glossary import Entry
@@ -35,11 +36,12 @@ class Report(NamedTuple):
 
 def report_format(to: str | None, output: Path | None) -> str:
     """`to`; else by the output's suffix; else text."""
-    suffix = output.suffix.lower()[1:] if output else ""
-    format = to or (suffix if suffix in (*REPORT_FORMATS, "csv", "html") else "text")
+    suffix = output.suffix.lower() if output else ""
+    format = to or (suffix[1:] if suffix in NOT_WRITTEN else format_of_suffix(output or "")) or "text"
     if format not in REPORT_FORMATS:
+        given = to or suffix[1:]
         raise KalamosError(
-            f"results cannot be written as '{format}'; the formats of --to are {', '.join(REPORT_FORMATS)}"
+            f"results cannot be written as '{given}'; the formats of --to are {', '.join(REPORT_FORMATS)}"
         )
     return format
 
@@ -143,7 +145,7 @@ def _concordance(hits: "Iterable[Hit]") -> Iterator[str]:
 
 
 def of_glossary(entries: "Sequence[Entry]") -> Report:
-    header = ("section", "language", "lemma", "gloss", "pos", "form", "count", "citations")
+    header = ("section", "language", "lemma", "gloss", "pos", "form", "count", "machine", "citations")
     return Report(entries, header, _entry_rows, _glossary_lines)
 
 
@@ -152,7 +154,7 @@ def _entry_rows(entry: "Entry") -> Iterator[Row]:
     for form in entry.forms:
         for start in range(0, max(len(form.citations), 1), _CITATIONS_IN_A_ROW):
             cited = "; ".join(map(str, form.citations[start : start + _CITATIONS_IN_A_ROW]))
-            yield *about, form.form, None if start else form.count, cited
+            yield *about, form.form, *((None, None) if start else (form.count, form.machine)), cited
 
 
 def _glossary_lines(entries: "Iterable[Entry]") -> Iterator[str]:
@@ -164,11 +166,12 @@ def _glossary_lines(entries: "Iterable[Entry]") -> Iterator[str]:
             parts = (entry.lemma, entry.gloss and f"[{entry.gloss}]", entry.pos, f"({entry.count}×)")
             yield " ".join(filter(None, parts)) + " ‡" * (entry.machine == entry.count)
             for form in entry.forms:
-                cited = [*map(str, form.citations), *["…"] * (len(form.citations) < form.count)]
+                more = "…" + "‡" * (form.machine > sum(citation.machine for citation in form.citations))
+                cited = [*map(str, form.citations), *[more] * (len(form.citations) < form.count)]
                 yield f"    {form.form} ({form.count}×): {'; '.join(cited)}"
         yield ""
     if has_guesses:
-        yield "‡ lemmatised by a model"
+        yield "‡ read or analysed by a model"
 
 
 def _aligned(rows: Sequence[Row], header: Sequence[str] = (), right: set[int] | None = None) -> Iterator[str]:

@@ -90,9 +90,7 @@ class Scan:
         if self.scope.preserved:
             mask = mask & (block[f"{layer}.flags"] & columns.RESTORED == 0)
         if self.scope.confirmed:
-            used = {_GUESSED_AS.get(name, name) for name in map(p.column_of, (*_attributes(test), *also))}
-            bits = sum(1 << bit for bit, name in enumerate(columns.GUESSABLE) if name in used)
-            mask = mask & (block[f"{layer}.guessed"] & bits == 0)
+            mask = mask & ~guessed(block, layer, (*_attributes(test), *also))
         return mask
 
     def mask(self, block: Block, layer: str, test: p.Test) -> Mask:
@@ -207,6 +205,13 @@ class Scan:
         return TimeLimitError(
             f"the query was stopped at its time limit of {limit}; narrow it, or raise --time-limit"
         )
+
+
+def guessed(block: Block, layer: str, attributes: Sequence[str]) -> Mask:
+    """The rows in which a model gave any of these attributes."""
+    used = {_GUESSED_AS.get(name, name) for name in map(p.column_of, attributes)}
+    bits = sum(1 << bit for bit, name in enumerate(columns.GUESSABLE) if name in used)
+    return (block[f"{layer}.guessed"] & bits).astype(bool)
 
 
 def feature_in(features: str, name: str) -> str:

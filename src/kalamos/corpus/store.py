@@ -119,28 +119,27 @@ class Store:
             for (body,) in () if names else connection.execute("SELECT body FROM bodies ORDER BY text"):
                 yield unpack(body)
 
-    def get(self, name: str) -> Stored:
+    def get(self, name: str, revision: int | None = None) -> Stored:
         with self.database.reading() as connection:
-            row = self._row(connection, name)
+            row = self._row(connection, name, revision)
             return _stored(connection, row, body_of(connection, row.number))
 
-    def add(self, document: Document, name: str | None = None) -> Stored:
-        """Store a new text. If its name is taken, it gets a number: `letter (2)`."""
+    def add(self, *documents: Document) -> list[Stored]:
+        """Store new texts: all of them, or none. One whose name is taken gets a number: `letter (2)`."""
+        untried = {name: numbered(name) for name in map(name_of, documents)}
+        added = []
         with self.database.writing() as connection:
-            free = next(n for n in numbered(name or name_of(document)) if not _find(connection, n))
-            self.put_in(connection, document, free)
-            return _stored(connection, self._row(connection, free), document)
-
-    def put(self, document: Document, name: str | None = None) -> Stored:
-        """Store a text in place of any of its name. That one's corrections are carried into `document`."""
-        name = name or name_of(document)
-        with self.database.writing() as connection:
-            self.put_in(connection, document, name)
-            row = self._row(connection, name)
-            return _stored(connection, row, body_of(connection, row.number))
+            for document in documents:
+                free = next(name for name in untried[name_of(document)] if not _find(connection, name))
+                self.put_in(connection, document, free)
+                added.append(_stored(connection, self._row(connection, free), document))
+        return added
 
     def put_in(self, connection: sqlite3.Connection, document: Document, name: str, file: str = "") -> bool:
-        """`put`, inside a transaction. Says whether the text differs from the version that was last put."""
+        """Store a text in place of any of its name. That one's corrections are carried into `document`.
+
+        Says whether the text differs from the version that was last put.
+        """
         packed = msgspec.msgpack.encode(document)
         digest = hashlib.sha256(packed).digest()
         row = _find(connection, name)

@@ -57,6 +57,8 @@ def compare(
     by_line = task in SIGN_TASKS
     units = [line for line in document.lines if any(map(width, line.signs or ()))]
     count = len(units) if by_line else len(document.sentences)
+    if start >= count:
+        return Comparison([], count, 0, [0] * len(systems))
     gold = Document(document.id, document.language, meta=document.meta)
     if by_line:
         gold.lines = units[start : start + ROWS]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kalamos.corpus.corpus import Corpus
-from kalamos.corpus.store import StaleRevisionError, Store, Stored
+from kalamos.corpus.store import Store, Stored
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.formats import InputFile
@@ -120,10 +120,10 @@ class Desk:
             raise first
         if not analysed:
             raise KalamosError("there is no text here")
-        names = [
-            intake.opening_words(d) if d.id == "text" and d.origin == "<text>" else None for d in analysed
-        ]
-        stored = [self.store.add(document, name) for document, name in zip(analysed, names, strict=True)]
+        for document in analysed:
+            if (document.id, document.origin) == ("text", "<text>"):
+                document.id = intake.opening_words(document)
+        stored = self.store.add(*analysed)
         return Added([text.name for text in stored], self._view(stored[0], notices))
 
     def document(self, name: str, revision: int) -> Document:
@@ -132,10 +132,7 @@ class Desk:
         return recent or self.copy_of(name, revision)
 
     def copy_of(self, name: str, revision: int | None = None) -> Document:
-        stored = self.store.get(name)
-        if revision not in (None, stored.revision):
-            raise StaleRevisionError(f"'{name}' was changed elsewhere; load it again, and repeat the edit")
-        return stored.document
+        return self.store.get(name, revision).document
 
     def view(self, name: str) -> TextView:
         return self._view(self.store.get(name), Notices())

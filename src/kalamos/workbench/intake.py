@@ -1,5 +1,6 @@
 """Reads what the user pasted or dropped, and gives it its first analysis."""
 
+from itertools import islice
 from typing import Literal
 
 from kalamos import formats
@@ -36,7 +37,9 @@ def read(file: formats.InputFile, options: Options) -> list[Document]:
     if file.name.lower().endswith(".zip"):
         raise KalamosError("drop one file at a time; `kalamos index` adds a zip or a folder", file.name)
     if recognise(file) == "text":
-        documents = [document_of(file, list(file.lines()))]
+        lines = list(islice(file.lines(), LONGEST_TEXT + 1))
+        _check_length(sum(map(len, lines)), file.name)
+        documents = [document_of(file, lines)]
     else:
         documents = list(formats.read_file(file, None, options))
     return list(filter(has_text, documents))
@@ -44,14 +47,13 @@ def read(file: formats.InputFile, options: Options) -> list[Document]:
 
 def analyse(document: Document, language: str | None, shelf: Shelf, options: Options) -> None:
     """Run what there is for the text's language. What the text itself gives is kept."""
-    if sum(len(line.text) for line in document.lines) > LONGEST_TEXT:
-        cause = f"this text is over the workbench's limit of {LONGEST_TEXT:,} characters; add it in parts"
-        raise KalamosError(cause, document.origin)
+    tokens = (token.text for sentence in document.sentences for token in sentence.tokens)
+    _check_length(len("\n".join([line.text for line in document.lines] or tokens)), document.origin)
     document.language = language = language or document.language or _language_of(document)
     if language in ("akk", "sux") and not document.sentences:
         parse_lines(document, options)
     tasks = [task for task in ("parse", "tag", "normalize") if shelf.serving(task, language)][:1]
-    if has_bare_glyphs(document):
+    if _has_bare_glyphs(document):
         shelf.run("transliterate", shelf.choose("transliterate", language), document, options)
     elif not tasks and not document.sentences and kind_of(document) != "cuneiform":
         raise KalamosError(f"there is no model for the language '{language}'", document.origin)
@@ -61,7 +63,13 @@ def analyse(document: Document, language: str | None, shelf: Shelf, options: Opt
         shelf.run(task, shelf.choose(task, language), document, options)
 
 
-def has_bare_glyphs(document: Document) -> bool:
+def _check_length(characters: int, file: str) -> None:
+    if characters > LONGEST_TEXT:
+        cause = f"this text is over the workbench's limit of {LONGEST_TEXT:,} characters; add it in parts"
+        raise KalamosError(cause, file)
+
+
+def _has_bare_glyphs(document: Document) -> bool:
     signs = (sign for line in document.lines for sign in line.signs or ())
     return any(isinstance(sign, Sign) and sign.reading is None and sign.glyph for sign in signs)
 

@@ -71,9 +71,9 @@ def search(corpus: Corpus, question: Question, by: str, offset: int) -> Results:
 
 
 def spreadsheet(corpus: Corpus, question: Question) -> bytes:
-    hits = corpus.search(question.query, question.kind, limit=MOST_EXPORTED + 1, **question.scope)
-    if len(hits) > MOST_EXPORTED:
+    if corpus.count(question.query, (), question.kind, **question.scope)[0].hits > MOST_EXPORTED:
         raise KalamosError(f"there are over {MOST_EXPORTED:,} hits; `kalamos search` writes any number")
+    hits = corpus.stream(question.query, question.kind, **question.scope)
     return b"".join(reports.encode(reports.of_hits(hits), "xlsx"))
 
 
