@@ -23,16 +23,17 @@ _UNSAFE = str.maketrans("[];&|\n\r", "(),+/  ")
 
 def read_lemmas(text: str, sentence: Sentence) -> bool:
     """Give a line's words their lemmas. If the entries do not match them one to one, none gets any."""
-    entries = [entry.strip() for entry in _ENTRIES.findall(normalize("NFC", text)) if entry.strip()]
+    entries = list(filter(None, map(str.strip, _ENTRIES.findall(normalize("NFC", text)))))
     if len(entries) != len(sentence.words):
         return False
-    words = []
+    words: list[Word] = []
     for word, entry in zip(sentence.words, entries, strict=True):
-        known, normal = _words_of(entry)
-        parts = [replace(part, form=word.form, token=word.token, language=word.language) for part in known]
-        parts[0].extra = {_TYPED: entry}
-        sentence.tokens[word.token or 0].normal = normal
-        words += parts
+        known, sentence.tokens[word.token or 0].normal = _words_of(entry)
+        extra: dict[str, str] | None = {_TYPED: entry}
+        for part in map(replace, known):
+            part.form, part.token, part.language, part.extra = word.form, word.token, word.language, extra
+            words.append(part)
+            extra = None
     sentence.words = words
     return True
 
@@ -66,13 +67,14 @@ def _fields(word: Word) -> tuple[str | None, ...]:
     return word.lemma, word.gloss, word.pos, word.tag
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 15)
 def _words_of(entry: str) -> tuple[tuple[Word, ...], str | None]:
     """The words without their forms, and the normalised form. The cache shares them, so copy them."""
     words, norms = [], []
-    for part in _PARTS.findall(entry) or [""]:
+    for part in (_PARTS.findall(entry) or [""]) if "&" in entry else [entry]:
         word = Word()
-        found = [match for choice in _CHOICES.split(part.strip()) if (match := _LEMMA.match(choice))]
+        choices = _CHOICES.split(part.strip()) if "|" in part else [part.strip()]
+        found = list(filter(None, map(_LEMMA.match, choices)))
         if len(found) > 1:
             # The editor left several lemmas open, so none is the word's.
             word.analyses = [
@@ -87,7 +89,7 @@ def _words_of(entry: str) -> tuple[tuple[Word, ...], str | None]:
                 lemma["pos"] or lemma["epos"] or None,
                 lemma["tag"],
             )
-            word.gloss = re.split(r"//|\+=", lemma["gloss"] or "")[0] or None
+            word.gloss = (lemma["gloss"] or "").partition("//")[0].partition("+=")[0] or None
             norms.append(lemma["norm"])
         words.append(word)
     return tuple(words), " ".join(filter(None, norms)) or None

@@ -11,6 +11,7 @@ from kalamos.errors import KalamosError
 from kalamos.formats.atf import machine
 from kalamos.formats.atf.lemmas import read_lemmas
 from kalamos.formats.atf.structure import Place
+from kalamos.formats.collector import without_collecting
 from kalamos.formats.sources import InputFile
 from kalamos.formats.splice import RAW_LINE
 from kalamos.options import Options
@@ -72,6 +73,7 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
         yield document
 
 
+@without_collecting()
 def read_text(source: Source, options: Options) -> Text:
     """Read one text of a file."""
     text = _Scanner(source).scan()
@@ -100,7 +102,7 @@ def _texts(lines: Iterable[str]) -> Iterator[list[str]]:
     text: list[str] = []
     has_body = False
     for line in lines:
-        is_header = _starts_text(line)
+        is_header = "&" in line and _starts_text(line)
         if is_header or line.startswith(_CATALOGUE_START):
             if has_body:
                 yield text
@@ -115,7 +117,7 @@ def _texts(lines: Iterable[str]) -> Iterator[list[str]]:
 
 def _starts_text(line: str) -> bool:
     """It may be indented, or follow a byte order mark where files were joined."""
-    return line[0] == "&" or ("&" in line and _INDENTED_HEADER.match(line) is not None)
+    return line[0] == "&" or _INDENTED_HEADER.match(line) is not None
 
 
 def _is_cdli(text: Text, source: Source) -> bool:
@@ -173,7 +175,7 @@ class _Scanner:
             end = start + len(line)
             if bare[0].isdigit() and not in_translation:
                 self._text_line(line, start, number)
-            elif _starts_text(line):
+            elif "&" in line and _starts_text(line):
                 in_catalogue = in_translation = False
                 self._header(line, end)
             elif in_translation:

@@ -20,8 +20,8 @@ def read(file: InputFile, options: Options) -> Iterator[Document]:
     if not (loaded := xml.load(file, "TEI", "TEI", "teiCorpus", "TEI.2", "teiCorpus.2")):
         return
     text, root = loaded
-    if cuneiform_reader.editions(root):
-        yield from cuneiform_reader.read(file, text, root, options)
+    if editions := cuneiform_reader.editions(root):
+        yield from cuneiform_reader.read(file, text, root, editions, options)
     else:
         yield prose_reader.read(file, text, root, options)
 

@@ -24,6 +24,9 @@ _BRACKETS: dict[State, tuple[str, str]] = {
     "excised": ("<<", ">>"),
 }
 _JOINERS = {name: joiner for joiner, name in SILENT_JOINERS.items()}
+_STATES = {markup: state for state, markup in STATES.items()}
+_STATES |= {("unclear", None): "damaged", ("del", None): "excised"}
+_ROLES = get_args(Role)
 Node = Element | str
 
 
@@ -40,10 +43,13 @@ def nodes_in(element: Element) -> Iterator[Node]:
             yield child.tail
 
 
-def _state(element: Element) -> State | None:
-    name = {"unclear": "damage", "del": "surplus"}.get(local_name(element), local_name(element))
+def _state(element: Element, name: str) -> State | None:
     reason = ("omitted" if element.get("reason") == "omitted" else "lost") if name == "supplied" else None
-    return next((state for state, markup in STATES.items() if markup == (name, reason)), None)
+    return _STATES.get((name, reason))
+
+
+def _holds(element: Element, tag: str) -> bool:
+    return next(element.iterdescendants(tag), None) is not None
 
 
 def _length(gap: Element) -> int | None:
@@ -58,18 +64,23 @@ def flat_text(node: Node) -> str:
     name = local_name(node)
     if name == "gap":
         text = " ".join("x" * length) if (length := _length(node)) else "..."
-        inside = any(_state(outer) == "restored" for outer in node.iterancestors())
+        inside = any(_state(outer, local_name(outer)) == "restored" for outer in node.iterancestors())
         return f"[{text}]" if node.get("reason") == "lost" and not inside else text
     text = "" if name in _NOT_TEXT else "".join(map(flat_text, nodes_in(node)))
     if name == "hi" and "sup" in node.get("rend", ""):
         return f"{{{text}}}"
-    return text.join(_BRACKETS[state]) if (state := _state(node)) else text
+    return text.join(_BRACKETS[state]) if (state := _state(node, name)) else text
 
 
-def _has_signs(node: Node) -> bool:
-    return not isinstance(node, str) and any(
-        element.get("type") or element.get("unit") == "character" for element in node.iter("{*}g", "{*}gap")
-    )
+def _has_signs(element: Element) -> bool:
+    # Most elements have no children, and are quicker to ask than to search.
+    if not len(element):
+        return _is_marked(element) and local_name(element) in ("g", "gap")
+    return any(map(_is_marked, element.iter("{*}g", "{*}gap")))
+
+
+def _is_marked(sign: Element) -> bool:
+    return bool(sign.get("type")) or sign.get("unit") == "character"
 
 
 class LineReader:
@@ -86,9 +97,9 @@ class LineReader:
         for element in elements:
             if local_name(element) == "note" and element.get("type") in (ABOVE, BELOW, TRANSLATION):
                 add_note(self.line, element.get("type", ""), element.text or "")
-            if next(element.iterdescendants("{*}lb"), None) is not None:
+            if _holds(element, "{*}lb"):
                 raise KalamosError(f"an <lb> inside <{local_name(element)}> cannot be read; close that first")
-        is_marked = any(e.find(".//{*}g") is not None or local_name(e) in ("w", "g") for e in elements)
+        is_marked = any(local_name(e) in ("w", "g") or _holds(e, "{*}g") for e in elements)
         if is_marked and any(_has_signs(e) or e.get("lemma") for e in elements):
             for node in nodes:
                 self._word(node, "preserved")
@@ -100,15 +111,17 @@ class LineReader:
         self.line.signs = self.signs
 
     def _word(self, node: Node, state: State) -> None:
-        start = len(self.signs)
-        if not isinstance(node, str) and local_name(node) != "w" and node.find(".//{*}w") is not None:
-            for child in nodes_in(node):
-                self._word(child, _state(node) or state)
+        if isinstance(node, str):
+            self._text(node, state)
             return
-        self._part(node, state)
-        if not isinstance(node, str) and _has_signs(node):
+        start, name = len(self.signs), local_name(node)
+        if name != "w" and _holds(node, "{*}w"):
+            for child in nodes_in(node):
+                self._word(child, _state(node, name) or state)
+            return
+        if self._part(node, state):
             self._join(start)
-        if not isinstance(node, str) and local_name(node) == "w" and len(self.signs) > start:
+        if name == "w" and len(self.signs) > start:
             words = [_analysed(w) for w in node.iter("{*}w") if w is node or w.get("type") == "part"]
             if any(word.lemma or word.pos or word.tag for word in words):
                 self.words[start] = Written(words, node.get("norm"))
@@ -118,24 +131,31 @@ class LineReader:
             if at not in self._joined:
                 self.signs[at].after = unmarked_joiner(self.signs[at], at == len(self.signs) - 1)
 
-    def _part(self, node: Node, state: State) -> None:
+    def _part(self, node: Node, state: State) -> bool:
+        """Read a word or a part of one. Returns whether it has marked signs."""
         if isinstance(node, str):
             self._text(node, state)
-        elif (name := local_name(node)) == "note" and node.get("type") == AHEAD:
+            return False
+        name, has_signs = local_name(node), _has_signs(node)
+        if has_signs and name in ("g", "gap"):
+            self._add(_sign(node, state) if name == "g" else _gap(node, state))
+        elif name == "pc" and self.signs and not has_signs:
+            self._joiner(node)
+        elif name == "note" and node.get("type") == AHEAD:
             self._ahead.append(node.text or "")
         elif name == "note" and node.get("type") == TRAILING and self.signs:
             add_note(self.signs[-1], TRAILING, node.text or "")
-        elif name == "pc" and self.signs and not _has_signs(node):
-            self._joiner(node)
-        elif name in _NOT_TEXT or not _has_signs(node):
+        elif name in _NOT_TEXT:
+            pass
+        elif not has_signs:
             self._text(flat_text(node), state)
-        elif name in ("g", "gap"):
-            self._add(_sign(node, state) if name == "g" else _gap(node, state))
         elif name == "supplied" and (guess := guess_of(node)):
             self._proposal(node, guess)
         else:
+            state = _state(node, name) or state
             for child in nodes_in(node):
-                self._part(child, _state(node) or state)
+                self._part(child, state)
+        return has_signs
 
     def _add(self, sign: Sign | Gap) -> None:
         if self._ahead:
@@ -145,7 +165,8 @@ class LineReader:
 
     def _text(self, text: str, state: State) -> None:
         """Text that someone typed among the marked signs."""
-        text = text.strip()
+        if not (text := text.strip()):
+            return
         if self.signs and text[:1] in ("-", ".", "+") and not text.startswith(".."):
             self.signs[-1].after, text = text[0], text[1:]
             self._joined.add(len(self.signs) - 1)
@@ -178,17 +199,18 @@ class LineReader:
 
 
 def _sign(element: Element, state: State) -> Sign:
-    text, kind = "".join(map(str, element.itertext())).strip(), element.get("type")
-    tag = element.get(XML_LANG)
-    sign = Sign(state=state, flags=element.get("subtype", ""), language=tag and xml.language_code(tag))
-    sign.typed = element.get("rend")
+    text = ("".join(map(str, element.itertext())) if len(element) else element.text or "").strip()
+    given = xml.attributes(element)
+    kind, tag = given.get("type"), given.get(XML_LANG)
+    sign = Sign(state=state, flags=given.get("subtype", ""), language=tag and xml.language_code(tag))
+    sign.typed = given.get("rend")
     if kind == "glyph":
         sign.glyph = signlist.canonical(text)
         return sign
     sign.reading = text if kind == "punctuation" else reading_of(text)
-    sign.role = cast(Role, kind) if kind in get_args(Role) else signlist.role_of(sign.reading)
-    sign.glyph = element.get("n", signlist.glyphs_of(sign.reading) or "")
-    if guess := guess_of(element):
+    sign.role = cast(Role, kind) if kind in _ROLES else signlist.role_of(sign.reading)
+    sign.glyph = given["n"] if "n" in given else signlist.glyphs_of(sign.reading) or ""
+    if "resp" in given and (guess := guess_of(element)):
         sign.propose("reading", sign.reading, guess)
     return sign
 
@@ -200,12 +222,19 @@ def _gap(element: Element, state: State) -> Gap:
 
 def _analysed(element: Element) -> Word:
     word = Word()
-    doubts = {child.get("match"): guess_of(child, "degree") for child in element.iterfind("{*}certainty")}
-    found = {name: (element.get(key), doubts.get(f"@{key}")) for name, key in WORD_ATTRIBUTES.items()}
-    if (gloss := element.find("{*}note[@type='gloss']")) is not None:
-        found["gloss"] = (gloss.text, guess_of(gloss))
-    for name, (value, guess) in found.items():
-        setattr(word, name, value)
-        if guess and value:
-            word.propose(name, value, guess)
+    doubts = {child.get("match"): guess_of(child, "degree") for child in element.iterchildren("{*}certainty")}
+    for name, key in WORD_ATTRIBUTES.items():
+        if (value := element.get(key)) is not None:
+            _set(word, name, value, doubts.get(f"@{key}"))
+    for note in element.iterchildren("{*}note"):
+        if note.get("type") == "gloss":
+            _set(word, "gloss", note.text, guess_of(note))
+            break
     return word
+
+
+def _set(word: Word, name: str, value: str | None, guess: Guess | None) -> None:
+    if guess and value:
+        word.propose(name, value, guess)
+    else:
+        setattr(word, name, value)

@@ -7,6 +7,7 @@ from itertools import pairwise
 from kalamos.document import Document, Line
 from kalamos.errors import KalamosError
 from kalamos.formats import xml
+from kalamos.formats.collector import without_collecting
 from kalamos.formats.plain import CUNEIFORM_LANGUAGES
 from kalamos.formats.sources import InputFile
 from kalamos.formats.tei.cuneiform_lines import LineReader, Node, flat_text, nodes_in
@@ -31,8 +32,8 @@ class _RawLine:
 def editions(root: Element) -> list[Element]:
     """The part of each text that is in a cuneiform language."""
     found = []
-    for text in root.iterfind(".//{*}text"):
-        divisions = (div for div in text.iterfind(".//{*}div") if div.get("type") == "edition")
+    for text in root.iterdescendants("{*}text"):
+        divisions = (div for div in text.iterdescendants("{*}div") if div.get("type") == "edition")
         edition = next(divisions, text)
         is_ours = edition.get("subtype") == "transliteration" and edition.get("rend", "").startswith(
             "kalamos"
@@ -48,9 +49,11 @@ def parts_in_file(document: Document) -> int:
     return int(count) if count.isdecimal() and document.source and document.source.text else 0
 
 
-def read(file: InputFile, text: str, root: Element, options: Options) -> Iterator[Document]:
+def read(
+    file: InputFile, text: str, root: Element, found: list[Element], options: Options
+) -> Iterator[Document]:
+    """`found` are the file's `editions`."""
     positions = xml.Positions(text, root)
-    found = editions(root)
     for edition in found:
         version = edition.get("rend", "")
         if version.startswith("kalamos") and version != VERSION:
@@ -109,6 +112,7 @@ def _raw_lines(block: Element, positions: xml.Positions, text: str) -> Iterator[
     yield from finished(inner[1])
 
 
+@without_collecting()
 def _read_lines(document: Document, raw_lines: list[_RawLine], offset: int, options: Options) -> None:
     lemmas = []
     for raw in raw_lines:

@@ -4,6 +4,8 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 
+import msgspec
+
 from kalamos.document import Document, Gap, Guess, Line, Sign, State, Word
 from kalamos.formats.splice import splice
 from kalamos.formats.tei.markup import (
@@ -71,7 +73,10 @@ def written_back(documents: Sequence[Document], options: Options) -> str | None:
 
 
 def digest(line: Line, words: dict[int, Written]) -> str:
-    return f"{zlib.crc32(_line(line, words, None).encode()):08x}"
+    """A checksum of all that `_line` writes."""
+    remarks = [notes(line, key) for key in (ABOVE, TRANSLATION, BELOW)]
+    content = line.label, line.language, line.signs or line.text, remarks, words
+    return f"{zlib.crc32(msgspec.msgpack.encode(content)):08x}"
 
 
 def _element(name: str, content: str = "", /, **attributes: str | None) -> str:

@@ -6,8 +6,9 @@ With no style, what was typed comes back as it was, and new readings are in ORAC
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from kalamos.document import Gap, Role, Sign, State
 from kalamos.options import Style
@@ -26,6 +27,7 @@ from kalamos.writing.cuneiform.spelling import (
 )
 
 _BRACES: dict[Role | None, str] = {"determinative": "{", "complement": "{+"}
+_UNMARKED_ROLES = ("syllable", "logogram", "number")
 _OPENER: dict[State, str] = {"omitted": "<", "excised": "<<", "restored": "[", "damaged": "⸢"}
 _CLOSER = {"<": ">", "«": ">>", "°": "\\°", "[": "]", "(": ")", "⸢": "⸣"}
 _INNER = re.compile(r"[\[\]⸢⸣]")
@@ -33,11 +35,11 @@ _STYLE_MARKS = re.compile(r"[_~·$]")
 _OWN_BRACE = re.compile(r"(?<!\{)\{\+?(?![{(])|(?<![})])\}(?!\})")
 _COMMENT = re.compile(marks.COMMENT)
 _SHIFT = re.compile(marks.SHIFT)
+_GAP_STARTS = tuple("xX×▒.…[")
 _NOTHING_TYPED = Typed()
 
 
-@dataclass(slots=True)
-class Piece:
+class Piece(Struct, gc=False):
     """One sign or gap as it is written."""
 
     sign: Sign | Gap
@@ -70,6 +72,10 @@ def pieces(
     """Each sign with its marks. `half_brackets` writes `a#` as `⸢a⸣`, as the print style always does."""
     writer = _Writer(style, atf, half_brackets, marks.at_line_start("".join(map(_typed_marks, signs))))
     for place, sign in enumerate(signs):
+        if isinstance(sign, Sign) and writer.needs_no_marks(sign):
+            text = _spelt(_NOTHING_TYPED, sign.glyph, sign.reading, sign.role, "", style)
+            writer.written.append(Piece(sign, "", "", text, "", sign.after or "", place))
+            continue
         for piece, state in writer.drafts(sign):
             piece.place = place
             writer.add(piece, state)
@@ -92,6 +98,16 @@ class _Writer:
         self.added = ""  # those of the marks in force that were not typed
         self.language: str | None = None
         self.shifted = False  # the last shift was this writer's, not typed
+
+    def needs_no_marks(self, sign: Sign) -> bool:
+        """Whether `add` would leave a sign bare, as it does most."""
+        return (
+            sign.role in _UNMARKED_ROLES
+            and not (sign.typed or sign.extra or sign.flags or sign.language or self.language)
+            and sign.state == marks.state_under(self.in_force)
+            and "⸢" not in self.added
+            and not (self.written and self.written[-1].sign.after is None)
+        )
 
     def drafts(self, sign: Sign | Gap) -> Iterator[tuple[Piece, State]]:
         """A sign with its typed marks, or the signs proposed for a gap; each with the state to show."""
@@ -118,7 +134,7 @@ class _Writer:
                     piece.behind, piece.joiner = (behind, joiner if sign.after is not None else piece.joiner)
                 yield piece, sign.state
         else:
-            was_gap = typed.core[:1] in tuple("xX×▒.…[")
+            was_gap = typed.core.startswith(_GAP_STARTS)
             text = typed.core + typed.tail if was_gap else plain_form(sign)
             if self.style:
                 text = re.sub(marks.SPACED_DOTS, "...", re.sub(marks.EMPTY_BREAK, "[...]", text))
@@ -191,7 +207,8 @@ class _Writer:
 
     def _enclose(self, piece: Piece, state: State) -> None:
         """Close and open brackets until those in force give the sign its state."""
-        shows_damage = "#" in piece.text + piece.behind or _INNER.search(piece.text)
+        is_cut = _INNER.search(piece.text)
+        shows_damage = is_cut or "#" in piece.text + piece.behind
         if (
             state == "damaged"
             and self.hashes
@@ -200,15 +217,15 @@ class _Writer:
         ):
             piece.text += "#"
             shows_damage = True
-        if state != "damaged" or _INNER.search(piece.text):
-            self._close("⸢" if "⸢" in self.added else "")
-        if _INNER.search(piece.text):
+        if "⸢" in self.added and (state != "damaged" or is_cut):
+            self._close("⸢")
+        if is_cut:
             self._pass(piece.before)
             return
         found = marks.state_under(marks.pass_marks(piece.before, self.in_force))
         if state == "damaged" and shows_damage and found != "damaged":
             state = "preserved"
-        if found != state:
+        if found != state and self.in_force:
             self._close("".join(mark for mark in _CLOSER if marks.state_under(mark) != state))
         self._pass(piece.before)
         if marks.state_under(self.in_force) != state and state in _OPENER:

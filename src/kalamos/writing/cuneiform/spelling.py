@@ -39,6 +39,7 @@ _TO_ORACC = str.maketrans("0123456789'’‘ʼʿḫḪĝĜșȘşŞțȚţŢ", "�
 _TO_PRINT = str.maketrans("hH", "ḫḪ")
 _FRACTIONS = str.maketrans({"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "⅙": "1/6", "⅚": "5/6"})
 _TIMES = re.compile(r"(?<=[^\s|(.+&%×/a-zšṣṭ\[])x(?=[(\[0-9A-ZŠṢṬÀ-Þ])|(?<=@[a-z])x(?=[(A-Z])")
+_AS_IN_ORACC = re.compile("[a-ik-wyšṣṭA-IK-WYŠṢṬ]++[₀-₉]*+|[0-9]++")  # most readings, which need no change
 _NOT_READING = re.compile(f"[{BRACKETS_IN_SIGN}#?!*]")
 _PART = re.compile(rf"{MODIFIER}|{LIST_NUMBER}|(?P<value>{VALUE})")
 
@@ -60,6 +61,7 @@ def spell(text: str, style: Style | None) -> str:
     return text
 
 
+@lru_cache(maxsize=1 << 14)
 def recase(reading: str, capitals: bool) -> str:
     """Change the case of a value, but not of the sign name or modifier that may follow it."""
     value = _PART.match(reading)
@@ -81,6 +83,8 @@ def from_superscript(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def reading_of(typed: str) -> str:
     """A sign as typed, in ORACC's spelling and without its brackets and flags."""
+    if _AS_IN_ORACC.fullmatch(typed):
+        return typed
     reading = normalise(_NOT_READING.sub("", from_superscript(typed)))
     return f"|{reading}|" if "×" in reading and reading[0] not in "|(" else reading
 

@@ -11,6 +11,8 @@ from kalamos.writing.cuneiform.render import plain_form, render_signs
 # What ORACC gives as the part of speech of a word that has no lemma.
 NOT_LEMMATISED = ("", "u", "X", "L", "M")
 
+_Essence = tuple[Any, ...]
+
 
 class Written(NamedTuple):
     """The words that one written word holds, and its normalised form."""
@@ -58,22 +60,22 @@ def _lemmatised_form(signs: Sequence[Sign | Gap]) -> str:
 
 def is_divided(signs: Sequence[Sign | Gap]) -> bool:
     """Whether a line's words are known, which they are not while it has bare glyphs."""
-    return not any(isinstance(sign, Sign) and sign.reading is None and sign.glyph for sign in signs)
+    return not [sign for sign in signs if isinstance(sign, Sign) and sign.reading is None and sign.glyph]
 
 
 def sentence_of(signs: Sequence[Sign | Gap], line: int, label: str | None = None) -> Sentence:
     """The tokens and words of one line."""
-    sentence = Sentence(id=label)
-    for start, stop in word_spans(signs):
-        written = signs[start:stop]
-        text, form = _text_and_form(tuple(map(_essence, written)))
+    tokens: list[Token] = []
+    words = []
+    essences = _essences(signs)
+    for span in word_spans(signs):
+        text, form, language = _described(essences[span[0] : span[1]])
         if form:
-            language = next((sign.language for sign in written if isinstance(sign, Sign)), None)
-            sentence.words.append(Word(form, len(sentence.tokens), language=language))
-        sentence.tokens.append(Token(text, " ", line, (start, stop)))
-    if sentence.tokens:
-        sentence.tokens[-1].after = "\n"
-    return sentence
+            words.append(Word(form, len(tokens), language=language))
+        tokens.append(Token(text, " ", line, span))
+    if tokens:
+        tokens[-1].after = "\n"
+    return Sentence(tokens, words, label)
 
 
 def tokenise(document: Document) -> None:
@@ -110,15 +112,24 @@ def _first_line(sentence: Sentence) -> int:
     return next((token.line for token in sentence.tokens if token.line is not None), 0)
 
 
-def _essence(sign: Sign | Gap) -> tuple[Any, ...]:
-    """A sign's class and first fields, without the asides, shifts and proposals around it."""
-    if isinstance(sign, Gap):
-        return Gap, sign.length, sign.after, sign.state, sign.typed
-    return Sign, sign.glyph, sign.reading, sign.role, sign.after, sign.state, sign.flags, None, sign.typed
+def _essences(signs: Sequence[Sign | Gap]) -> tuple[_Essence, ...]:
+    """Each sign's first fields, without the asides and proposals around it. A gap has fewer than a sign."""
+    return tuple(
+        [
+            (s.length, s.after, s.state, s.typed)
+            if isinstance(s, Gap)
+            else (s.glyph, s.reading, s.role, s.after, s.state, s.flags, s.language, s.typed)
+            for s in signs
+        ]
+    )
 
 
-@lru_cache(maxsize=1 << 14)
-def _text_and_form(essences: tuple[tuple[Any, ...], ...]) -> tuple[str, str]:
-    """A word as typed, and its form if it can have a lemma."""
-    signs = [kind(*fields) for kind, *fields in essences]
-    return render_signs(signs), _lemmatised_form(signs)
+@lru_cache(maxsize=1 << 15)
+def _described(essences: tuple[_Essence, ...]) -> tuple[str, str, str | None]:
+    """A word as typed, its form if it can have a lemma, and its language."""
+    signs = [Gap(*fields) if len(fields) == 4 else Sign(*fields) for fields in essences]
+    read = [sign for sign in signs if isinstance(sign, Sign)]
+    language = read[0].language if read else None
+    for sign in read:
+        sign.language = None  # or a shift would be written into the word
+    return render_signs(signs), _lemmatised_form(signs), language
