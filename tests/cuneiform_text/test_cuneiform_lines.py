@@ -10,6 +10,7 @@ from kalamos import formats
 from kalamos.document import Gap, Guess, Line, Sign
 from kalamos.errors import KalamosError
 from kalamos.options import Options
+from kalamos.writing.cuneiform import words
 from kalamos.writing.cuneiform.parse import join_signs, parse_lines, parse_signs
 from kalamos.writing.cuneiform.render import render_glyphs, render_line, render_signs
 from kalamos.writing.cuneiform.tokens import tokenise
@@ -153,6 +154,15 @@ def test_glyphs_follow_the_tablet_and_words_the_correction():
     ]
 
 
+WORD_PARTS = ["a", "[É", "GAL]", "⸢na⸣", "ku#?", "x", "1", "2(u)", "1(A.A)", "{d}EN", "<a>", "_e2", "a/e"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(WORD_PARTS), st.sampled_from("-.")), min_size=1, max_size=5))
+def test_a_word_reads_the_same_by_its_parts_as_whole(parts):
+    text, context = "".join(map("".join, parts)) + "na", words.Context()
+    assert words.read_word(text, context) == words._WordReader(text, context).read()
+
+
 def test_shifts_last_to_the_end_of_their_braces():
     signs = parse_signs("%sux lugal{{%a šar-ru}} e₂ %a bi %n bītu %hit wa")
     assert [s.language for s in signs] == ["sux", None, None, "sux", None, "hit"]
@@ -164,8 +174,10 @@ def test_shifts_last_to_the_end_of_their_braces():
         ("1. a-na tuu", 9, "no sign has the value 'tuu'; did you mean tu"),
         ("a-na λόγος", 6, "Greek script"),
         ("a-na {d", 6, "'{' is never closed"),
+        ("«a» ⟨na", 5, "'<' is never closed"),
         ("[a] na] ma", 7, "']' closes no '['"),
         ("a-na = ku!(TUU)", 8, "'TUU'"),
+        ("a-na dEN.LÍL", 6, "if 'd' is a determinative, write {d}EN"),
         ("a\x07", 2, "U+0007"),
     ],
 )

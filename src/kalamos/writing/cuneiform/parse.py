@@ -1,9 +1,10 @@
 """The one parser of cuneiform lines: glyphs, transliteration in any style, or a mixture."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
@@ -155,7 +156,10 @@ def _check_brackets(text: str, in_force: str) -> None:
     """A break may run on past either end of the line. Other slips would give signs a wrong state or role."""
     for mark in in_force:
         if opener := _MUST_CLOSE.get(mark):
-            raise KalamosError(f"'{opener}' is never closed", column=text.rfind(opener) + 1)
+            # `⟨` and `«` stand for the same marks.
+            plain = [character.translate(marks.PLAIN_BRACKETS) for character in text]
+            column = bisect_right(list(accumulate(map(len, plain))), "".join(plain).rfind(opener)) + 1
+            raise KalamosError(f"'{opener}' is never closed", column=column)
     # Each reading of `a[b/a[d` repeats the bracket.
     if (twice := _BRACKET_TWICE.search(text)) and "/" not in text and not re.search(marks.COMMENT, text):
         cause = "'[' stands inside another '['" if twice[0][0] == "[" else "']' closes no '['"

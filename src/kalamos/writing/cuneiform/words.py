@@ -29,10 +29,12 @@ _SHIFT = re.compile(marks.SHIFT)
 _OPENER = re.compile(rf"[\[⸢˹⌈⌜({{<⟨〈‹«⟪~{marks.PROPOSED}]|\$(?!>)")
 _INNER_BRACKET = re.compile(f"[{BRACKETS_IN_SIGN}]")
 _UNNAMED = re.compile(rf"[0-9]|{LIST_NUMBER}")
+_MIXED_CASE = re.compile("([a-zšṣṭśŋ]++[₀-₉]*+)[A-ZŠṢṬŚŊ]")  # pasting lowers the raised d of ᵈEN
 _IS_NUMBER = re.compile(r"[0-9]|[nN](\(|$)")
 # Values of CDLI's own, and what the sign list calls them.
 _CDLI_VALUES = {"geme": "geme₂", "saga": "saga₁₀"}
-_PARTS = ("gap", "raised", "punctuation", "qualifiers", "variants")
+_ONLY_MARKS = "]⸢⸣}#?!_"
+_PARTS = (0, "gap", "raised", "punctuation", "qualifiers", "variants")
 _UNKNOWN_MODEL = Guess("unknown", 0.0)
 
 
@@ -71,7 +73,7 @@ def read_word(text: str, context: Context) -> Read:
 
 def _read_by_parts(text: str, context: Context) -> Read | None:
     """The quick way to read a new word: its parts between hyphens have nearly all been seen before."""
-    if "-" not in text or text[-1] == "-" or len(text) > LONGEST_CACHED or _NOT_IN_PARTS.search(text):
+    if text[-1] == "-" or len(text) > LONGEST_CACHED or _NOT_IN_PARTS.search(text):
         return None
     signs: list[Sign | Gap] = []
     try:
@@ -131,9 +133,12 @@ class _WordReader:
                 if (found := _JOINER.match(text, at)) and text[at - 1 : at + 1] != "}:":
                     joiner, at = (at - since, found.end() - since), found.end()
                     continue
-                if "°" not in self.context.in_force and at == since and (found := _SHAPE.match(text, at)):
+                if at == since and "°" not in self.context.in_force and (found := _SHAPE.match(text, at)):
                     at = found.end()
                     continue
+            if text[at] in _ONLY_MARKS:  # much quicker than the pattern, which tries them last
+                at += 1
+                continue
             piece = pieces.match(text, at)
             if piece is None:
                 raise KalamosError(_stray(text[at]), column=at + 1)
@@ -179,7 +184,7 @@ class _WordReader:
             known, inner = (
                 (_glyph(glyphs[0], context), "")
                 if glyphs
-                else _sign_or_gap(piece.group(0, *_PARTS), before, context)
+                else _sign_or_gap(piece.group(*_PARTS), before, context)
             )
         except KalamosError as fault:
             fault.column = piece.start() + 1
@@ -279,6 +284,9 @@ def _reading_and_glyph(core: str, qualifiers: str, role: Role) -> tuple[str, str
     reading = core if role == "punctuation" else reading_of(core)
     if role == "determinative" and reading in NAME_WEDGES:
         reading = "m"
+    if mixed := _MIXED_CASE.match(reading):
+        hint = f"; if '{mixed[1]}' is a determinative, write {{{mixed[1]}}}{reading[mixed.end(1) :][:40]}"
+        raise KalamosError(f"'{reading[:40]}' turns from small letters to capitals{hint}")
     if role != "complement":
         reading = recase(reading, role in ("logogram", "unread"))
     names = [reading_of(name) for name in marks.QUALIFIER.findall(qualifiers)]
