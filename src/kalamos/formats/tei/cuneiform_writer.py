@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 import msgspec
 
@@ -27,6 +28,7 @@ from kalamos.writing.cuneiform.tokens import Written, word_spans, words_by_sign
 
 DIGEST = "tei"  # the key in `Line.extra` that tells whether a line has changed since it was read
 
+_WORD_FIELDS = attrgetter(*WORD_ATTRIBUTES, "gloss", "guesses")
 _PREFIXED = re.compile(r"\s*<\w+:")  # new markup would be in no namespace
 
 
@@ -75,7 +77,8 @@ def written_back(documents: Sequence[Document], options: Options) -> str | None:
 def digest(line: Line, words: dict[int, Written]) -> str:
     """A checksum of all that `_line` writes."""
     remarks = [notes(line, key) for key in (ABOVE, TRANSLATION, BELOW)]
-    content = line.label, line.language, line.signs or line.text, remarks, words
+    analyses = [(at, held.normal, *map(_WORD_FIELDS, held.words)) for at, held in words.items()]
+    content = line.label, line.language, line.signs or line.text, remarks, analyses
     return f"{zlib.crc32(msgspec.msgpack.encode(content)):08x}"
 
 
