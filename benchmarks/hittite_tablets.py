@@ -13,16 +13,21 @@ from kalamos.tasks.tag.evaluation import accepted
 ENGINES = ("first", "frequent", "transducer", "classifier", "neural")
 
 
-def leave_one_out(tablets, work):
-    """For each tablet on which an editor has made choices, each engine's scores."""
-    results = {}
+def models_without(tablets, work):
+    """Each tablet on which an editor has made choices, with the folder of a model that has not seen it."""
     for tablet in tablets:
         words = [word for sentence in tablet.sentences for word in sentence.words]
-        if not any(0 < len(accepted(word)) < len(word.analyses or ()) for word in words):
-            continue
-        folder = work / f"without {tablet.id}"
-        if not folder.exists():
-            kalamos.train("tag", [other for other in tablets if other is not tablet], folder)
+        if any(0 < len(accepted(word)) < len(word.analyses or ()) for word in words):
+            folder = work / f"without {tablet.id}"
+            if not folder.exists():
+                kalamos.train("tag", [other for other in tablets if other is not tablet], folder)
+            yield tablet, folder
+
+
+def leave_one_out(tablets, work):
+    """Each engine's scores, by tablet."""
+    results = {}
+    for tablet, folder in models_without(tablets, work):
         scores = kalamos.evaluate("tag", tablet, [folder], ENGINES, notify=lambda message: None)
         results[tablet.id + " (pruned)" * (PRUNED in tablet.meta)] = dict(zip(ENGINES, scores, strict=True))
     return results

@@ -22,8 +22,10 @@ def card(name: str, description: str, data: list[Credit], **fields: str) -> dict
     return {"name": name, "description": description, "licence": "CC BY-SA 4.0", "data": data, **fields}
 
 
-def record_scores(model: Model, scores: dict[str, float], folder: Path | None = None) -> None:
-    files = {name: model.read(name) for name in model.manifest.files}
+def record_scores(
+    model: Model, scores: dict[str, float], folder: Path | None = None, replaced: dict | None = None
+) -> None:
+    files = {name: model.read(name) for name in model.manifest.files} | (replaced or {})
     save_model(folder or model.folder, structs.replace(model.manifest, scores=scores), files)
 
 

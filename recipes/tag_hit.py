@@ -7,10 +7,12 @@ from pathlib import Path
 from shipping import card, command_line, record_scores
 
 import kalamos
-from kalamos.models import Credit
+from kalamos.models import Credit, open_model
+from kalamos.tasks.tag import choices
+from kalamos.training.tagger.weights import calibrated, judged_choices
 
 sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
-from hittite_tablets import leave_one_out, overall
+from hittite_tablets import leave_one_out, models_without, overall
 
 parser = command_line("tag-hit")
 parser.add_argument(
@@ -31,5 +33,14 @@ credit = Credit(
 about = card("tag-hit", description, [credit], scheme="tlhdig")
 model = kalamos.train("tag", tablets, arguments.output, device=arguments.device, card=about)
 with tempfile.TemporaryDirectory() as folder:
-    results = leave_one_out(tablets, arguments.work or Path(folder))
-record_scores(model, {"choice, leave one tablet out": overall(results.values(), "neural")})
+    work = arguments.work or Path(folder)
+    results = leave_one_out(tablets, work)
+    # There is no dev set, so the tablets that were left out stand in for one.
+    judged = [
+        found
+        for tablet, other in models_without(tablets, work)
+        for found in judged_choices(open_model(other), [tablet])
+    ]
+weights = calibrated(model.json(choices.FILE, dict), judged)
+scores = {"choice, leave one tablet out": overall(results.values(), "neural")}
+record_scores(model, scores, replaced={choices.FILE: weights})

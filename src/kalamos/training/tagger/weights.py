@@ -1,7 +1,8 @@
 """Fits the log-linear models that choose among a word's analyses."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -137,11 +138,41 @@ def fit_context(
     return _fit_hashed(first, np.concatenate(rows), sizes, right) if rows else first
 
 
+class Judged(NamedTuple):
+    """The pairs of lemma and tag that some words were offered; `sizes` has a row for each word."""
+
+    table: Array
+    cases: Array
+    right: Array
+    sizes: Array
+
+
 def fit_weights(model: Model, dev: Sequence[Document], first: Weights) -> Weights:
+    if not (found := list(judged_choices(model, dev))):
+        return first
+    table, cases, right, sizes = map(np.concatenate, zip(*found, strict=True))
+    start = weight_matrix(first)
+    by_case = np.hstack([table * (cases == number)[:, None] for number in range(len(start))])
+    return _named(fit_log_linear(start.ravel(), by_case, sizes, right, _WEIGHT_PENALTY).reshape(start.shape))
+
+
+def calibrated(weights: Weights, found: Iterable[Judged]) -> Weights:
+    """One factor for all the weights of each case, which needs little data and changes no choice."""
+    table, cases, right, sizes = map(np.concatenate, zip(*found, strict=True))
+    matrix = weight_matrix(weights)
+    scores = (table * matrix[cases]).sum(1, keepdims=True) * np.eye(len(matrix))[cases]
+    factors = fit_log_linear(np.ones(len(matrix)), scores.astype(np.float32), sizes, right, _WEIGHT_PENALTY)
+    return _named(matrix * factors[:, None])
+
+
+def _named(matrix: Array) -> Weights:
+    return dict(zip(DEFAULT_WEIGHTS, matrix.T.astype(float).round(3).tolist(), strict=True))
+
+
+def judged_choices(model: Model, dev: Sequence[Document]) -> Iterator[Judged]:
     engine, options = Combined(model), Options(notify=lambda message: None)
     copies = [(gold, hidden) for gold in dev for hidden in hide(gold)]
     truths = {id(word): truth for pair in copies for word, truth in _paired(*pair)}
-    tables, sizes, cases, right = [], [], [], []
     for chunk in engine.chunks([hidden for _, hidden in copies], options):
         plain = engine.plain_decisions(chunk, options)
         golds = {
@@ -156,20 +187,9 @@ def fit_weights(model: Model, dev: Sequence[Document], first: Weights) -> Weight
         hits = _right_pairs(found, list(golds.values()), engine.fields)
         # Where an analyser lacks the right analysis, there is nothing to learn.
         is_kept = np.bincount(np.repeat(np.arange(len(golds)), found.sizes), hits) > 0
-        tables.append(found.matrix()[np.repeat(is_kept, found.sizes)])
-        right.append(hits[np.repeat(is_kept, found.sizes)])
-        sizes.append(found.sizes[is_kept])
-        cases.append(np.repeat(found.cases[is_kept], sizes[-1]))
-    if not sum(map(len, sizes)):
-        return first
-    table, case, start = np.concatenate(tables), np.concatenate(cases), weight_matrix(first)
-    by_case = np.hstack([table * (case == number)[:, None] for number in range(len(start))])
-    fitted = fit_log_linear(
-        start.ravel(), by_case, np.concatenate(sizes), np.concatenate(right), _WEIGHT_PENALTY
-    )
-    return dict(
-        zip(DEFAULT_WEIGHTS, fitted.reshape(start.shape).T.astype(float).round(3).tolist(), strict=True)
-    )
+        if is_kept.any():
+            rows, sizes = np.repeat(is_kept, found.sizes), found.sizes[is_kept]
+            yield Judged(found.matrix()[rows], np.repeat(found.cases[is_kept], sizes), hits[rows], sizes)
 
 
 def _right_pairs(found: Choices, golds: Sequence[Word], fields: Sequence[str]) -> Array:
