@@ -114,6 +114,18 @@ def test_a_users_model_reads_the_line_that_it_learnt(name, read):
     assert str(kalamos.load(KEPT / name)("𒀀𒈾𒈗𒁁𒉌𒅀")) == read
 
 
+def test_a_users_restorer_tagger_and_parser_know_what_they_learnt():
+    assert str(kalamos.load(KEPT / "restore-neural")("a-na [x] be-li₂-ia")) == "a-na [‡LUGAL] be-li₂-ia"
+    words = kalamos.load(KEPT / "tag-neural")("nu-kán LUGAL an-da da-a-i").sentences[0].words
+    assert [(word.lemma, word.tag) for word in words[1::2]] == [("LUGAL", "ACC.SG"), ("da-", "3SG.PRS")]
+    words = kalamos.load(KEPT / "parse-neural")("ἔπεμψα οἶνον καὶ ἄρτον.").sentences[0].words
+    assert [(word.lemma, word.head, word.relation) for word in words[:3]] == [
+        ("πέμπω", 0, "PRED"),
+        ("οἶνος", 3, "OBJ_CO"),
+        ("καί", 1, "COORD"),
+    ]
+
+
 def test_a_later_journal_is_refused_and_kept_whatever_its_fields(run):
     inputs, out = run
     (out / ".kalamos-run").write_bytes(later := b'{"version":2,"outputs":[]}\n')

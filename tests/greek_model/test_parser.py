@@ -309,3 +309,13 @@ def test_an_article_and_its_noun_are_brought_to_agree():
     Agreement(tags).reconcile(shares, under_noun)
     assert shares.argmax(1).tolist() == [1, 3, 4]
     assert np.allclose(shares.sum(1), 1)
+
+
+@pytest.mark.parametrize(
+    "setting", [{"width": 100}, {"layers": 0}, {"dropout": 1}, {"rate": -1}, {"epochs": "nan"}]
+)
+def test_a_setting_out_of_range_is_refused(setting, tmp_path):
+    with pytest.raises(KalamosError, match=f"--set: .*{next(iter(setting))}"):
+        kalamos.train(
+            "parse", saved(tmp_path, "trees.xml", agdt(SENTENCES)), tmp_path / "m", settings=setting
+        )

@@ -32,6 +32,7 @@ def test_every_apostrophe_is_elision(stem, mark, normal_form):
         ("῞Ομηρος", "ὅμηρος"),
         ("\u0314Ρώμη", "ῥώμη"),
         ("’Απολλώνιος", "ἀπολλώνιος"),
+        ("ἔγρaψa", "ἔγραψα"),
         ("Aἴσωπος", "αἴσωπος"),
         ("Δημήτρ[ι]ος", "δημήτριος"),
         ("τ̣ῷ", "τῷ"),
@@ -136,3 +137,7 @@ def test_plain_words():
     assert describe_tag("v3saia---") == "verb, 3rd person singular aorist indicative active"
     assert describe_relation("SBJ_CO") == "subject, coordinated"
     assert describe_relation("nsubj") == "nsubj"
+
+
+def test_beta_code_numbers_a_sigma_only_where_its_place_would_mislead():
+    assert to_beta("ἔρρωσο σʹ") == "e)/rrwso s1#"

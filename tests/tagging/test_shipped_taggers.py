@@ -50,7 +50,7 @@ def test_atf_gets_lemma_lines_and_lost_or_foreign_words_get_nothing(cli):
     assert status == 0
     assert "#lem: ana[to]PRP; šarru[king]N; bēlu[lord]N" in out
     assert out.count("#lem: ") == 1
-    assert "1 words in another language" in said
+    assert "1 word in another language" in said
 
 
 def test_given_values_stay_and_constrain_the_rest():

@@ -74,7 +74,7 @@ def test_the_tagged_file_scores_as_the_model_does_and_is_no_gold(folder, cli, tm
     output = tmp_path / "tagged.xml"
     status, _, said = cli("tag", folder / "open.xml", "--model", folder / "model", "-o", output)
     assert status == 0
-    assert "1 words in another language" in said
+    assert "1 word in another language" in said
     assert output.read_text(encoding="utf-8").count("kalamos=") == 64
     [scores] = kalamos.evaluate("tag", folder / "test.xml", predicted=[output])
     assert (scores["choice"], scores["choices"]) == (100, 64)

@@ -109,5 +109,10 @@ def batched(documents: Iterable[Document], size: int = 1000) -> Iterator[list[Do
         yield batch
 
 
+def notify_passed_over(options: Options, count: int, unit: str, language: str = "another language") -> None:
+    if count:
+        options.notify(f"not analysed: {count:,} {unit}{'s' * (count > 1)} in {language}")
+
+
 def percent(right: float, total: float) -> float:
     return round(100 * right / total, 2) if total else 0.0

@@ -3,15 +3,23 @@
 import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import lru_cache
 
 from kalamos import formats
 from kalamos.document import Document
 from kalamos.errors import KalamosError
+from kalamos.formats.collector import without_collecting
 from kalamos.models import UNDETERMINED, Model, check_serves, shipped_languages, shipped_model
 from kalamos.options import Options
-from kalamos.tasks.base import Engine, batched, check_engine, find_task, resolve, start_engine
+from kalamos.tasks.base import (
+    Engine,
+    batched,
+    check_engine,
+    find_task,
+    notify_passed_over,
+    resolve,
+    start_engine,
+)
 from kalamos.tasks.refitting import refit_words, refitting
 
 _REREADING = ("transliterate", "segment")
@@ -27,19 +35,6 @@ def _started(task: str, model: Model | None, engine: str | None) -> Engine:
     gc.freeze()
     gc.unfreeze()
     return started
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Engines make many objects and no cycles, and a full collection walks a model's whole lexicon."""
-    if not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 class Pipeline:
@@ -96,7 +91,7 @@ class Pipeline:
                 if self.model
                 else f"`{self.task.name}` has no model for it"
             )
-            self.options.notify(f"{count} texts in '{language}' were left as they are: {why}")
+            notify_passed_over(self.options, count, "text", f"'{language}' ({why})")
         for document in filter(self.takes, documents):
             model = self.model_for(document)
             by_model[model].append(document)
@@ -112,7 +107,7 @@ class Pipeline:
             earlier.annotate(waiting)
         for model, group in by_model.items():
             reread = group if self.task.name in _REREADING else ()
-            with _without_collecting(), refitting(reread, self.options):
+            with without_collecting(), refitting(reread, self.options):
                 _started(self.task.name, model, self.engine).annotate(group, self.options)
 
     def takes(self, document: Document) -> bool:
@@ -132,8 +127,9 @@ class Pipeline:
         return shipped_model(self.task.name, language, self.engine)
 
     def _prepare(self, document: Document) -> None:
-        refit_words(document, self.options)
-        self.task.prepare(document, self.options)
+        with without_collecting():
+            refit_words(document, self.options)
+            self.task.prepare(document, self.options)
 
     def _document(self, text: str | Document) -> Document:
         if isinstance(text, str):

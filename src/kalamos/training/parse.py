@@ -10,6 +10,7 @@ from kalamos.document import Document, Sentence
 from kalamos.errors import KalamosError
 from kalamos.formats.sources import input_files
 from kalamos.models import Model, open_model, serves
+from kalamos.models.settings import Amount
 from kalamos.tasks.parse.treebank import AGDT, UD, has_dangling_head, scheme_of, tree_of
 from kalamos.tasks.tag.features import tag_of
 from kalamos.tasks.tag.pieces import forms_to_analyse, real_words
@@ -30,7 +31,7 @@ class ParserSettings(TrainingSettings, kw_only=True):
     harmonise: bool = False  # bring Greek AGDT trees to the shipped model's conventions
     text: str = ""  # a file of unlabelled text: a sentence a line, with spaces between tokens
     vectors: str = ""  # a model whose word vectors to take; else they are learnt from `text`
-    self_training: float = 0  # further epochs, in which the parser also learns from `text`
+    self_training: Amount = 0  # further epochs, in which the parser also learns from `text`
 
 
 def train(job: Job) -> Model:

@@ -10,6 +10,7 @@ from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import Array
+from kalamos.tasks.base import notify_passed_over
 from kalamos.tasks.segment.methods import METHODS
 from kalamos.tasks.segment.text import Text, cuts_of
 from kalamos.tasks.transliterate.decisions import Decisions, write_boundaries
@@ -50,8 +51,7 @@ class Published:
         stream = lay_out(
             _in_script(documents, self._profile.signs, options), options.overwrite, self._languages
         )
-        if stream.passed_over:
-            options.notify(f"{stream.passed_over} lines in other languages were left as they are")
+        notify_passed_over(options, stream.passed_over, "line")
         if not stream.lines:
             return
         # A known boundary is to these methods what a line's end is.

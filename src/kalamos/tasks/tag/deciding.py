@@ -12,6 +12,7 @@ from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import Array, log_softmax
+from kalamos.tasks.base import notify_passed_over
 from kalamos.tasks.tag import analyser, dictionary
 from kalamos.tasks.tag.cuneiform import has_legible_sign, is_illegible, later_part
 from kalamos.tasks.tag.dictionary import NO_LEMMA, Dictionary, Knowledge
@@ -163,8 +164,7 @@ class Decider:
                         foreign += 1
                     elif (lexicon or has_memory) and has_analyser:
                         self._offer(word, lexicon, has_memory)
-        if foreign:
-            options.notify(f"{foreign} words in another language have no lemma or tag")
+        notify_passed_over(options, foreign, "word")
 
     def _offer(self, word: Word, lexicon: analyser.Candidates, has_memory: bool) -> None:
         if not word.analyses or (analyser.is_borrowed(word.analyses[0]) and not word.is_given("chosen")):

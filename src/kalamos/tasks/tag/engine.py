@@ -11,6 +11,7 @@ from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import softmax
+from kalamos.tasks.base import notify_passed_over
 from kalamos.tasks.tag import analyser, paradigms
 from kalamos.tasks.tag.agreement import Agreement
 from kalamos.tasks.tag.features import FIELD_SEPARATOR, tag_kinds
@@ -52,7 +53,7 @@ class Tagger:
         self._kinds = np.array(tag_kinds(tags))
         has_greek_trees = self._is_greek and self.runner.vocabulary.labels and self._fields == ("tag",)
         self._agreement = Agreement(tags) if has_greek_trees else None
-        self._accenter = Accenter(self.runner.lexicon) if self.runner.settings.spelling == "greek" else None
+        self._accenter = Accenter(self.runner) if self.runner.settings.spelling == "greek" else None
         self._seen_tags = lru_cache(maxsize=1 << 16)(self._tags_seen_with)
         self._fitting = lru_cache(maxsize=1 << 12)(self._tags_that_fit)
 
@@ -74,8 +75,7 @@ class Tagger:
                 foreign += passed
                 if not passed or any(self._is_own(w) and w.form[:1].isalpha() for w in sentence.words):
                     pieces += pieces_of(sentence, options)
-        if foreign:
-            options.notify(f"{foreign} words in another language have no lemma or tag")
+        notify_passed_over(options, foreign, "word")
         if self._accenter:
             return [piece._replace(forms=self._accenter.forms(piece.forms)) for piece in pieces]
         return pieces

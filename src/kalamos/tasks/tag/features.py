@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from kalamos.document import Word
+from kalamos.models.settings import Count
 from kalamos.tasks.arrays import SortedHashes
 from kalamos.tasks.tag.cuneiform import MOST_DETERMINATIVES
 from kalamos.tasks.tag.lexicon import Lexicon
@@ -28,11 +29,12 @@ _FRONT = 6  # characters kept from the start of a form that is too long
 class TaggerSettings(Struct, kw_only=True):
     spelling: SpellingName = "plain"
     fields: tuple[str, ...] = ("tag",)  # those of a Word that are predicted together as its tag
-    characters: int = 20  # of each form
+    characters: Annotated[int, Meta(ge=10)] = 20  # of each form
     encoder: Literal["convolutional", "recurrent"] = "convolutional"  # of those characters
     lemmatisers: bool = False  # whether it has slot heads, a lemma classifier and a transducer
-    width: int = 256  # of a form's encoding, and of each direction of the recurrent layers
-    layers: int = 3
+    # Of a form's encoding, and of each direction of the recurrent layers.
+    width: Annotated[int, Meta(ge=16, multiple_of=16)] = 256
+    layers: Count = 3
     temperatures: dict[str, float] = {}  # for "tag", "head" and "label"
     # For the parser head:
     coordination: int = 5

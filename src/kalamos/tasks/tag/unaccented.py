@@ -1,20 +1,24 @@
 """Greek in capitals, without accents, or monotonic, is analysed as the commonest words so spelt."""
 
 import re
-from functools import cached_property
+from collections.abc import Iterator
+from functools import lru_cache
 
-from kalamos.tasks.tag.lexicon import Lexicon
+from kalamos.tasks.tag.runner import Runner
 from kalamos.tasks.tag.spelling import greek_key
 from kalamos.writing.greek.forms import ACUTE, CIRCUMFLEX, ROUGH, SMOOTH, has_greek, without_accents
 
 _SUBSCRIPT = "\u0345"
 _POLYTONIC = re.compile(f"[{SMOOTH}{ROUGH}{CIRCUMFLEX}]")
 _VOWELS = tuple("αεηιουω")
+_NUCLEUS = re.compile("[αεου]ι|[αεηο]υ|[αεηιουω]")
+_MAY_HAVE_SUBSCRIPT = re.compile("[αηω](?=ς?$)")
 
 
 class Accenter:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+    def __init__(self, runner: Runner) -> None:
+        self._times, self._is_attested = runner.lexicon.times, runner.encoder.is_attested
+        self._usual = lru_cache(maxsize=1 << 15)(self._usual_form)
 
     def forms(self, written: list[str]) -> list[str]:
         """For the words of one sentence."""
@@ -22,26 +26,35 @@ class Accenter:
             return list(map(self._usual, written))
         return [self._usual(form) if form.isupper() and len(form) > 1 else form for form in written]
 
-    def _usual(self, form: str) -> str:
+    def _usual_form(self, form: str) -> str:
         key = greek_key(form)
         if not has_greek(key):
             return form
-        found = self._keys.get(_monotonic(key)) or self._keys.get(without_accents(key))
-        return found or (form.lower() if form.isupper() else form)
+        keys = list(_with_marks(without_accents(key)))
+        if ACUTE in key:  # the typed accent stands on the right vowel
+            keys = [other for other in keys if _monotonic(other) == _monotonic(key)] + [key]
+        if self._times(usual := max(keys, key=self._times)):
+            return usual
+        usual = next(filter(self._is_attested, keys), key)
+        return usual.capitalize() if form.istitle() else usual
 
-    @cached_property
-    def _keys(self) -> dict[str, str]:
-        """The commonest key for each poorer spelling."""
-        keys = sorted(self._lexicon.forms, key=self._lexicon.times)
-        text = "\n".join(keys)
-        found: dict[str, str] = {}
-        for spelt in (
-            _monotonic(text),
-            without_accents(text.replace(_SUBSCRIPT, "ι")),
-            without_accents(text),
-        ):
-            found.update(zip(spelt.split("\n"), keys, strict=True))
-        return found
+
+def _with_marks(letters: str) -> Iterator[str]:
+    """Each way to give the letters a breathing, an accent and an iota subscript; the unaccented last."""
+    ends = [nucleus.end() for nucleus in _NUCLEUS.finditer(letters)]
+    breathings = [(0, "")]
+    if letters.startswith(_VOWELS):
+        breathings = [(ends[0], SMOOTH), (ends[0], ROUGH)]
+    elif letters.startswith("ρ"):
+        breathings = [(1, ROUGH)]
+    subscripts = [(0, ""), *((vowel.end(), _SUBSCRIPT) for vowel in _MAY_HAVE_SUBSCRIPT.finditer(letters))]
+    for accent in [*((end, mark) for end in ends[-3:] for mark in (ACUTE, CIRCUMFLEX)), (0, "")]:
+        for breathing in breathings:
+            for subscript in subscripts:
+                marked = ["", *letters]
+                for place, mark in (breathing, accent, subscript):
+                    marked[place] += mark
+                yield "".join(marked)
 
 
 def _monotonic(key: str) -> str:

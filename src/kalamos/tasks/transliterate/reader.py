@@ -9,6 +9,7 @@ from kalamos.document import Candidate, Document
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import ranges
+from kalamos.tasks.base import notify_passed_over
 from kalamos.tasks.transliterate.attestations import load_attestations, tag_candidate
 from kalamos.tasks.transliterate.caution import cautious_scales, strangeness
 from kalamos.tasks.transliterate.decisions import Decisions, write_boundaries, write_readings
@@ -39,8 +40,7 @@ class NeuralReader:
 
     def _lay_out(self, documents: Sequence[Document], options: Options) -> Stream:
         stream = lay_out(documents, options.overwrite, self._network.languages)
-        if stream.passed_over:
-            options.notify(f"{stream.passed_over} lines in other languages were left as they are")
+        notify_passed_over(options, stream.passed_over, "line")
         return stream
 
     def decide(self, stream: Stream, documents: Sequence[Document], options: Options) -> Decisions:

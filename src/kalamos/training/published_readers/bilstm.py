@@ -7,6 +7,7 @@ import torch
 from msgspec import Struct
 from torch import Tensor, nn
 
+from kalamos.models.settings import Amount, Count, Share
 from kalamos.tasks.arrays import Array, starts_of
 from kalamos.tasks.transliterate.published.engines import equal_batches
 from kalamos.training.export import export
@@ -21,11 +22,11 @@ _LEAST_STEPS = 100
 
 
 class Settings(Struct, frozen=True):
-    embedding: int = 200
-    hidden: int = 200
-    rate: float = 6e-3
-    dropout: float = 0.2
-    epochs: float = 8
+    embedding: Count = 200
+    hidden: Count = 200
+    rate: Amount = 6e-3
+    dropout: Share = 0.2
+    epochs: Amount = 8
 
 
 class Network(nn.Module):

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 from scipy import optimize, sparse
 
+from kalamos.models.settings import Amount, Count
 from kalamos.tasks.arrays import Array
 from kalamos.tasks.transliterate.published import labels
 from kalamos.tasks.transliterate.published.engines import HMM_SCALE
@@ -14,10 +15,10 @@ from kalamos.training.published_readers.labelled import Labelled
 
 
 class MemmSettings(Struct, frozen=True):
-    penalty: float = 0.3  # of the L2 norm
-    rounds: int = 40
-    least_count: int = 1  # of a feature, with its sign
-    least_weight: float = 0.0625  # weights are rounded to multiples of this
+    penalty: Amount = 0.3  # of the L2 norm
+    rounds: Count = 40
+    least_count: Count = 1  # of a feature, with its sign
+    least_weight: Amount = 0.0625  # weights are rounded to multiples of this
 
 
 def _counts(keys: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from kalamos.models.settings import Amount, Count, Share
 from kalamos.tasks.arrays import Array, ranges
 from kalamos.tasks.restore.signs import RestorerShape, network_inputs, signs_of
 from kalamos.tasks.transliterate.inventory import OTHER, Inventory
@@ -29,12 +30,12 @@ _UNREAD = 0.05  # the share of signs that show only their glyph
 
 
 class Settings(SignSettings, frozen=True):
-    epochs: float = 30
-    matrix_rate: float | None = 3e-3
-    dropout: float = 0.25
-    batch: int = 64 * _ROW
-    width: int = RestorerShape().width
-    layers: int = RestorerShape().layers
+    epochs: Amount = 30
+    matrix_rate: Amount | None = 3e-3
+    dropout: Share = 0.25
+    batch: Count = 64 * _ROW
+    width: Count = RestorerShape().width
+    layers: Count = RestorerShape().layers
 
 
 FINE_TUNING = Settings(epochs=4, rate=6e-4, matrix_rate=None, weight_decay=0.0)

@@ -4,6 +4,7 @@ import math
 
 from msgspec import Struct
 
+from kalamos.models.settings import Amount, Count, Share
 from kalamos.training.job import Job
 from kalamos.training.loop import Schedule
 
@@ -13,13 +14,13 @@ _LEAST_STEPS = 150
 class SignSettings(Struct, frozen=True):
     """What `--set` can change."""
 
-    epochs: float = 20
-    minutes: float | None = None
-    rate: float = 4e-3
-    matrix_rate: float | None = 2e-3
-    weight_decay: float = 0.1
-    dropout: float = 0.1
-    batch: int = 6000
+    epochs: Amount = 20
+    minutes: Amount | None = None
+    rate: Amount = 4e-3
+    matrix_rate: Amount | None = 2e-3
+    weight_decay: Amount = 0.1
+    dropout: Share = 0.1
+    batch: Count = 6000
 
     def plan(self, job: Job, signs: int) -> tuple[int, Schedule]:
         """The size of a batch, and the schedule. A small corpus gets small batches and more epochs."""

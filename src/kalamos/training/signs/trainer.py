@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from kalamos.models.settings import Count
 from kalamos.tasks.transliterate.decode import weigh
 from kalamos.tasks.transliterate.inventory import Ints, Inventory, Shape
 from kalamos.tasks.transliterate.stream import FIRST_GLYPH
@@ -25,9 +26,9 @@ _FAR = -1e4  # a score that no softmax notices
 
 
 class Settings(SignSettings, frozen=True):
-    width: int = Shape().width
-    layers: int = len(Shape().dilations)
-    least_grams: int = 5
+    width: Count = Shape().width
+    layers: Count = len(Shape().dilations)
+    least_grams: Count = 5
 
 
 FINE_TUNING = Settings(epochs=12, rate=6e-4, matrix_rate=None, weight_decay=0.0)

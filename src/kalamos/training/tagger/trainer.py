@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from kalamos.errors import KalamosError
 from kalamos.models import Model, pack_arrays, save_model
+from kalamos.models.settings import Amount, Count, Share
 from kalamos.tasks.tag import lexicon as lexicon_file
 from kalamos.tasks.tag import paradigms
 from kalamos.tasks.tag import vectors as vectors_file
@@ -52,16 +53,16 @@ _EDIT_WEIGHT = 0.4
 
 
 class TrainingSettings(TaggerSettings, kw_only=True):
-    epochs: float = 30
-    minutes: float | None = None
-    rate: float = 2e-3
-    batch: int = 3500  # words; less for a small corpus
-    least_batch: int = 100
-    most_tags: int = 896  # a large output layer is slow to train
-    dropout: float = 0.3
-    letter_dropout: float = 0.0  # keeps a small corpus from being learnt by heart
-    weight_decay: float = 0.1
-    hints: float = 0.08  # the share of sentences in which the network is told some of the tags
+    epochs: Amount = 30
+    minutes: Amount | None = None
+    rate: Amount = 2e-3
+    batch: Count = 3500  # words; less for a small corpus
+    least_batch: Count = 100
+    most_tags: Count = 896  # a large output layer is slow to train
+    dropout: Share = 0.3
+    letter_dropout: Share = 0.0  # keeps a small corpus from being learnt by heart
+    weight_decay: Amount = 0.1
+    hints: Amount = 0.08  # the share of sentences in which the network is told some of the tags
 
 
 Settings = TypeVar("Settings", bound=TrainingSettings)

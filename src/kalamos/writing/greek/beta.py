@@ -11,6 +11,8 @@ from kalamos.writing.greek.forms import APOSTROPHE, ELISION, GREEK_LETTER, UNDER
 _UNDERDOT = re.compile(r"(?<=[a-zA-Z()/\\=+|])\?([()/\\=+|]*)")
 _NUMERAL_SIGN = re.compile(r"(?<=[a-zA-Z])#(?!\d)")
 _INNER_SIGMA = re.compile(rf"ς(?={UNDERDOT}?(?:[][]+{GREEK_LETTER}|-\s*$)|{UNDERDOT}{GREEK_LETTER})")
+# The library always writes σ as `s1`, which many tools refuse. Only at a word's end is the digit needed.
+_PLAIN_SIGMA = re.compile(r"s1(?=[a-zA-Z'])")
 _DOTTED = re.compile(rf"{UNDERDOT}([\u0300-\u036f]*)")
 
 
@@ -23,4 +25,4 @@ def from_beta(text: str) -> str:
 def to_beta(text: str) -> str:
     text = _DOTTED.sub(r"\1?", unicodedata.normalize("NFD", re.sub(APOSTROPHE, ELISION, text)))
     beta: str = uni_to_beta(unicodedata.normalize("NFC", text).replace("ʹ", "#"))
-    return beta.replace("s1'", "s'")
+    return _PLAIN_SIGMA.sub("s", beta)

@@ -58,7 +58,7 @@ _ELIDED = re.compile(rf"(?:{APOSTROPHE}|{MISTYPED_APOSTROPHE})$|^{APOSTROPHE}(?=
 _ONE_VOWEL = re.compile(rf"[κχ]?(?:[αεηιουω]|[αεου]ι|[αεηοω]υ){SMOOTH}", re.IGNORECASE)
 # An acute typed for an apostrophe looks like the numeral sign, but a numeral has no breathing.
 _NO_NUMERAL = re.compile(rf"(?:\w\w?[{SMOOTH}{ROUGH}].*[^\W\d]|κα[τθ]|με[τθ]|παρ|δι)ʹ", re.IGNORECASE)
-_LATIN_TWINS = str.maketrans("ABEZHIKMNOPTYXoiv", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοιν")
+_LATIN_TWINS = str.maketrans("ABEZHIKMNOPTYXaeikotvx", "ΑΒΕΖΗΙΚΜΝΟΡΤΥΧαεικοτνχ")
 _VARIANT_LETTERS = str.maketrans("ϲϹϐϑϕϰϱµ´\u0384", "σΣβθφκρμʹʹ")
 _INNER_SIGMA = re.compile(rf"ς(?=[α-ω{ELISION}])")
 _FINAL_SIGMA = re.compile(r"(?<=[\w\u0300-\u0345])σ$")

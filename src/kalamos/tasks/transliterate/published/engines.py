@@ -12,6 +12,7 @@ from kalamos.document import Candidate, Document, Sign
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import Array, ranges, starts_of
+from kalamos.tasks.base import notify_passed_over
 from kalamos.tasks.transliterate.decisions import Decisions, write_readings
 from kalamos.tasks.transliterate.inventory import UNTAGGED, Inventory
 from kalamos.tasks.transliterate.published import labels
@@ -51,8 +52,7 @@ class _Reader(ABC):
             passed_over += stream.passed_over
             if stream.lines:
                 write_readings(stream, self._decide(Units(stream, self._inventory), options), self._name)
-        if passed_over:
-            options.notify(f"{passed_over} lines in other languages were left as they are")
+        notify_passed_over(options, passed_over, "line")
 
     def _decide(self, units: Units, options: Options) -> Decisions:
         choices = self._vocabulary.choices(units.signs)
