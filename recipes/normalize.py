@@ -27,7 +27,7 @@ def nld(data: Path, scratch: Path) -> dict:
         "dev": data / "spelling/clin2017/dev",
         "test": [data / "spelling/clin2017/test", data / "spelling/clin2017/gold"],
         "lexicon": data / "spelling/dutch-wordlist.txt.xz",
-        "settings": {"events": 10_000, "dev_share": 0, "cnn": True, "minutes": 1.5},
+        "settings": {"events": 10_000, "dev_share": 0, "cnn": True, "epochs": 2.5},
     }
 
 

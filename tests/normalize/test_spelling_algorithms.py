@@ -9,12 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from kalamos.tasks.arrays import END, START, Strings, Table, hashes
-from kalamos.tasks.normalize.decoder import Beam, Decoder, PhraseTable
+from kalamos.tasks.arrays import END, START, Strings, Table, fingerprints, hashes, pack, unpack
+from kalamos.tasks.normalize.decoder import Beam, Decoder
 from kalamos.tasks.normalize.edits import UNIT, EditWeights
 from kalamos.tasks.normalize.lexicon import Lexicon
 from kalamos.tasks.normalize.median import median
+from kalamos.tasks.normalize.memory import Memory, without_marks
 from kalamos.tasks.normalize.ngrams import Events, LetterModel, Ngrams, narrowing
+from kalamos.tasks.normalize.phrases import PhraseTable
+from kalamos.tasks.normalize.trie import Trie, in_trie_order, pack_trie
 from kalamos.training.normalize.counting import fit_edits, fit_letter_model, fit_ngrams, fit_phrases
 from kalamos.training.normalize.tables import fit_lexicon
 from kalamos.training.normalize.tuning import START_WEIGHTS, _best_step
@@ -67,6 +70,24 @@ def test_a_beginning_has_the_best_level_of_the_words_that_begin_so(entries, begi
     assert found.tolist() == [best, levels.get(beginning, 0)]
 
 
+@given(st.lists(st.text("abß\u0301𒀀", min_size=1, max_size=5), unique=True))
+def test_a_trie_gives_back_its_words_and_their_hashes(entries):
+    trie, ordered = Trie(pack_trie(entries)), in_trie_order(entries)
+    assert trie.words() == ordered
+    assert trie.words(np.arange(len(entries))[::-2]) == ordered[::-2]
+    bare = Strings(list(map(without_marks, ordered)), before="").hashes()
+    assert trie.hashes(without_marks)[trie.leaves].tolist() == bare.tolist()
+
+
+def test_memory_recalls_a_spelling_and_those_that_differ_in_their_marks():
+    stored = {"sizes": np.array([1, 2, 1]), "counts": np.array([9, 5, 2, 4]), "joins": pack([])}
+    memory = Memory(stored | pack_trie(["so", "ſo", "b"]) | {"news": pack(["", "zo", "", "zo"])})
+    assert memory.recall(["so", "so\u0301", "b", "c"]) == (
+        [{"zo": 5, "so": 2}, {}, {"b": 9}, {}],
+        [{"zo": 9, "so": 2}, {"zo": 9, "so": 2}, {"b": 9}, {}],
+    )
+
+
 @pytest.mark.parametrize("limit", [3, 1000])
 def test_ngram_probabilities_sum_to_one_even_when_pruned(limit):
     outcomes, clues = np.random.default_rng(0).integers(0, 4, (2, 60)).astype(np.uint64)
@@ -89,27 +110,45 @@ def test_the_letter_model_is_a_distribution_after_any_history(history):
 def test_a_wide_beam_finds_the_best_of_all_derivations(asked):
     stored = fit_phrases(EditWeights(EDITS).align(OLD, NEW), EditWeights(EDITS))
     table, letters = PhraseTable(stored), LetterModel(fit_letter_model(NEW * 3))
+    texts = unpack(stored["targets"])
     lexicon = Lexicon(fit_lexicon({"ab": 1e-3, "ka": 1e-4}))
 
     def derivations(rest):
         if not rest:
             yield "", 0.0
         for size in range(1, len(rest) + 1):
-            source = table.numbers[Strings([rest[:size]], "", "").hashes()][0]
-            for phrase in range(table.starts[source], table.starts[source] + table.sizes[source]):
+            (first,), (count,) = table.find(Strings([rest[:size]], "", "").hashes())
+            for phrase in range(first, first + count):
                 for text, score in derivations(rest[size:]):
-                    yield table.texts[phrase] + text, score + table.features[phrase] @ START_WEIGHTS[:-3]
+                    yield texts[phrase] + text, score + table.features[phrase] @ START_WEIGHTS[:-3]
 
     def total(text, score):
         (fluency,), _ = letters.read(np.zeros(1, np.int32), Strings([text], "", ""), np.zeros(1, int))
         level = min({"ab": 60, "ka": 50}.get(part, 0) for part in text[1:-1].split(" "))
         return score + np.dot(START_WEIGHTS[-3:], [fluency, level > 0, level / 10])
 
-    found = Decoder(table, letters, [lexicon]).translate(asked, START_WEIGHTS, Beam(200, 200, 1000))
+    found = Decoder(table, letters, [lexicon]).translate(asked, START_WEIGHTS, Beam(200, 200, 1000, 1000))
     for number, word in enumerate(asked):
         best = max(total(*derivation) for derivation in set(derivations(START + word + END)))
         assert found.scores[found.owners == number][0] == pytest.approx(best, abs=1e-3)
     assert found.features @ START_WEIGHTS == pytest.approx(found.scores, abs=1e-3)
+
+
+def test_letters_that_no_phrase_covers_are_copied():
+    stored = fit_phrases(EditWeights(EDITS).align(OLD, NEW), EditWeights(EDITS))
+    decoder = Decoder(PhraseTable(stored), LetterModel(fit_letter_model(NEW * 3)), [])
+    found = decoder.translate(["xy", "ж"], START_WEIGHTS, Beam(0, 1, 10, 10))
+    assert (found.owners.tolist(), found.texts) == ([0, 1], ["xy", "ж"])
+
+
+def test_a_run_of_letters_never_gets_the_phrases_of_one_with_its_fingerprint():
+    sources = [f"{number:x}" for number in range(60_000)]
+    stored = {"sources": pack(sources), "sizes": np.ones(len(sources)), "targets": pack(["", *sources])}
+    table = PhraseTable(stored | {"features": np.zeros((len(sources) + 1, 4))})
+    others = np.random.default_rng(0).integers(1, 2**63, 500_000, np.uint64)
+    alike = others[np.isin(fingerprints(others), fingerprints(Strings(sources, "", "").hashes()))]
+    assert len(alike)
+    assert not table.find(alike)[1].any()
 
 
 @given(st.integers(0, 1000))

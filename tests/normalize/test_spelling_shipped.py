@@ -49,6 +49,10 @@ def test_a_saved_file_keeps_its_bytes_outside_the_changed_words(cli, tmp_path, e
     assert (tmp_path / "new.txt").read_bytes() == f"le Roi\r\n\r\n{kept} de lui".encode(encoding)
 
 
+def test_an_apostrophe_is_not_just_dropped():
+    assert str(kalamos.normalize("'t Is soo, 'k sal 't doen", lang="nld")) == "'t Is zo, 'k zal 't doen"
+
+
 def test_a_table_aligns_old_and_new(cli):
     _, out, _ = cli("normalize", "--text", "le Roy", "--lang", "fra", "--to", "tsv", "--top", "2")
     assert out.splitlines()[2].split("\t")[3:5] == ["Roy", "Roi"]

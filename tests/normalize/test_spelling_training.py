@@ -11,7 +11,7 @@ import kalamos
 from kalamos.errors import KalamosError
 from kalamos.options import Options
 from kalamos.tasks.arrays import Alphabet, Strings
-from kalamos.tasks.normalize import engine
+from kalamos.tasks.normalize import ranking
 from kalamos.tasks.normalize.gold import read_gold
 from kalamos.tasks.normalize.prepare import prepare
 from kalamos.tasks.normalize.text import Numbering
@@ -19,7 +19,7 @@ from kalamos.training.normalize.cnn import LetterNetwork
 from kalamos.training.normalize.reading import read_corpus
 
 STEMS = [start + vowel + end for start in "bdklmrz" for vowel in ("aa", "ij", "o") for end in "klnt"]
-UNSEEN = "zaalen"
+UNSEEN = "zaalter"
 
 
 def aged(word):
@@ -95,10 +95,10 @@ def test_a_persons_spelling_stays_unless_overwritten(model):
     assert str(kalamos.normalize(document, model, overwrite=True)) == "baat"
 
 
-def test_windows_do_not_change_the_result(model, monkeypatch):
+def test_batches_do_not_change_the_result(model, monkeypatch):
     text = " ".join(old for old, _ in sentences(20))
     whole = kalamos.normalize(text, model).sentences
-    monkeypatch.setattr(engine, "_WINDOW", 25)
+    monkeypatch.setattr(ranking, "_TOKENS_AT_ONCE", 25)
     assert kalamos.normalize(text, model).sentences == whole
 
 

@@ -1,24 +1,30 @@
 """The modern spellings that an old word might have, and what speaks for each apart from its context."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from kalamos.tasks.arrays import Array, Strings, mix, rank_in_run, starts_of
-from kalamos.tasks.normalize.decoder import Beam
+from kalamos.tasks.normalize.decoder import Beam, Translations
 from kalamos.tasks.normalize.edits import Alignment
-from kalamos.tasks.normalize.lexicon import best_level, ended, parts, unmarked_hashes
+from kalamos.tasks.normalize.lexicon import SEPARATORS, best_level, ended, parts
+from kalamos.tasks.normalize.memory import Recalled, unmarked_hashes
 from kalamos.tasks.normalize.ngrams import Events, narrowing
 from kalamos.tasks.normalize.tables import Tables
 
-BEAM = Beam(inside=8, outside=3, margin=11.0)
-WELL_KNOWN = 8
-"""A word seen this often in training gets only the spellings that it had there, and its own."""
+BEAM = Beam(inside=8, outside=3, margin=9.0, lag=9.0)
 
+_SURE = 2  # a word seen this often in training is not searched for
+_WELL_KNOWN = 8  # and this often, it gets only the spellings that it had there, and its own
 _RECALLED, _RECALLED_LOOSELY = 8, 3
-_WORST = 14.0  # how far behind the decoder's best a candidate may be
+_SLIP = 0.005  # the share of a word's occurrences below which a spelling is not offered
+_FOUND, _WORST = 6, 6.0  # how many of the decoder's spellings are offered, and how far behind its best
 _SHORTEST_PART = 3
+# A part that is empty, or that starts with an accent.
+_BARE_START = re.compile(f"[{SEPARATORS}][\u0300-\u036f{SEPARATORS}]")
 
 
 @dataclass(frozen=True)
@@ -51,25 +57,33 @@ def rewrite_events(aligned: Alignment) -> list[Events]:
     ]
 
 
-def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Candidates:
-    recalled, loosely = tables.memory.recall(words), tables.memory.recall_loosely(words)
-    seen = np.array([sum(counts.values()) for counts in recalled])
-    searched = np.flatnonzero(seen < WELL_KNOWN)
-    found = tables.decoder(with_lexicon=True).translate(
-        [words[word] for word in searched.tolist()], weights, BEAM
-    )
-    ranks = rank_in_run(found.owners)
-    behind = found.scores - found.scores[np.arange(len(ranks)) - ranks]
-    # For each word, its candidates with their rows in the decoder's output.
-    options = [dict.fromkeys(list(counts)[:_RECALLED], -1) for counts in recalled]
-    for row in np.flatnonzero(behind > -_WORST).tolist():
-        if is_well_formed(text := found.texts[row]):
-            options[searched[found.owners[row]]][text] = row
-    for word in searched.tolist():
+def _options(
+    words: Sequence[str], recalled: Recalled, loosely: Recalled, seen: Array, found: Translations
+) -> list[dict[str, int]]:
+    """For each word, its candidates, each with its row in `found` or else -1."""
+    options = [
+        {text: -1 for text, count in islice(counts.items(), _RECALLED) if count >= least}
+        for counts, least in zip(recalled, (_SLIP * seen).tolist(), strict=True)
+    ]
+    offered = np.flatnonzero((rank_in_run(found.owners) < _FOUND) & (found.behind() < _WORST))
+    for row, word in zip(offered.tolist(), found.owners[offered].tolist(), strict=True):
+        if is_well_formed(text := found.texts[row]) and not _loses_apostrophe(words[word], text):
+            options[word][text] = row
+    for word in np.flatnonzero(seen < _WELL_KNOWN).tolist():
         for text in sorted(loosely[word], key=loosely[word].__getitem__, reverse=True)[:_RECALLED_LOOSELY]:
             options[word].setdefault(text, -1)
     for own, old in zip(options, words, strict=True):
         own.setdefault(old, -1)
+    return options
+
+
+def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Candidates:
+    recalled, loosely = tables.memory.recall(words)
+    seen = np.array([sum(counts.values()) for counts in recalled])
+    searched = np.flatnonzero(seen < _SURE)
+    found = tables.decoder(with_lexicon=True).translate([words[n] for n in searched.tolist()], weights, BEAM)
+    found = replace(found, owners=searched[found.owners])
+    options = _options(words, recalled, loosely, seen, found)
 
     sizes = np.array([len(own) for own in options])
     owners = np.repeat(np.arange(len(words)), sizes)
@@ -86,7 +100,10 @@ def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Can
     shares = (counts + 0.1) / (seen[owners] + 1)
     same = np.array([old == text for old, text in zip(olds, texts, strict=True)])
 
-    decoded = np.column_stack([behind + _WORST, np.ones(len(ranks)), 1 / (ranks + 1), found.features[:, :2]])
+    ranks = rank_in_run(found.owners)
+    decoded = np.column_stack(
+        [_WORST - found.behind(), np.ones(len(ranks)), 1 / (ranks + 1), found.features[:, :2]]
+    )
     aligned = tables.edits.align(olds, texts)
     compared = np.column_stack(
         [
@@ -109,7 +126,8 @@ def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Can
             np.log1p(seen[owners]),
             np.log1p(loosely_seen[owners]),
             seen[owners] == 0,
-            seen[owners] < WELL_KNOWN,
+            seen[owners] < _SURE,
+            seen[owners] < _WELL_KNOWN,
             rank_in_run(owners) == 0,
             same,
             *_edit_shapes(aligned),
@@ -125,7 +143,12 @@ def find_candidates(tables: Tables, words: Sequence[str], weights: Array) -> Can
 
 def is_well_formed(spelling: str) -> bool:
     """Whether letter-by-letter output can stand for a word."""
-    return all(part and not "\u0300" <= part[0] <= "\u036f" for part in parts(spelling))
+    return not _BARE_START.search(f" {spelling} ")
+
+
+def _loses_apostrophe(old: str, new: str) -> bool:
+    """Within a word or after it, one may stand for letters, and be written out. That of 'k has to stay."""
+    return "’" in old and (new == old.replace("’", "") or (old[0] == "’" != new[0]))
 
 
 def _edit_shapes(aligned: Alignment) -> list[Array]:

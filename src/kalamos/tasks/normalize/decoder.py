@@ -1,34 +1,23 @@
 """Letter-level phrase translation: a monotone beam search that advances many words together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from kalamos.tasks.arrays import (
-    START,
-    Array,
-    Stored,
-    Strings,
-    Table,
-    powers,
-    ranges,
-    rank_in_run,
-    starts_of,
-    unpack,
-)
-from kalamos.tasks.normalize.lexicon import SEPARATORS, Lexicon, best_level, ended
+from kalamos.tasks.arrays import END, START, Array, Strings, fingerprints, ranges, rank_in_run, starts_of
+from kalamos.tasks.normalize.lexicon import Lexicon, best_level, ended
 from kalamos.tasks.normalize.ngrams import LetterModel
+from kalamos.tasks.normalize.phrases import LONGEST_PHRASE, PHRASE_FEATURES, PhraseTable
 
-LONGEST_PHRASE = 6
-PHRASE_FEATURES = ("direct", "inverse", "edits", "rarity", "phrases", "letters")
 FEATURES = (*PHRASE_FEATURES, "language_model", "in_lexicon", "frequency")
 
-_BATCH = 1024
+_BATCH = 1024  # words; at most 2048, for the keys of `_best_distinct`
+_USUAL_LETTER = -2.0  # about what the language model gives a letter
 _NO_LIMIT = 127
 _HYPOTHESIS = np.dtype(
     [
-        ("score", "f4"),  # without the lexicon's share, which is replaced at every step
+        ("translation", "f4"),  # the phrases' share of the score
         ("language_model", "f4"),
         ("state", "i4"),
         ("phrase", "i4"),
@@ -44,11 +33,14 @@ _HYPOTHESIS = np.dtype(
 
 @dataclass(frozen=True)
 class Beam:
-    """How many hypotheses to keep that may become lexicon words, how many others, and within what score."""
-
     inside: int
+    """How many hypotheses a stack keeps that may become lexicon words."""
     outside: int
+    """How many others."""
     margin: float
+    """A phrase is tried only if its own scores leave the hypothesis within this of the stack's best."""
+    lag: float
+    """How far behind the stack's best a hypothesis may be, once it is scored in full."""
 
 
 @dataclass(frozen=True)
@@ -60,31 +52,10 @@ class Translations:
     scores: Array
     features: Array
 
-
-class PhraseTable:
-    """Phrase 0 is empty, and stands for a letter that is copied because no phrase covers it."""
-
-    def __init__(self, stored: Stored) -> None:
-        self.texts = unpack(stored["targets"])
-        self.targets = Strings(self.texts, "", "")
-        sizes = stored["sizes"].astype(np.int64)
-        self.sizes, self.starts = np.append(0, sizes), np.append(0, starts_of(sizes) + 1)
-        sources = Strings(unpack(stored["sources"]), "", "")
-        self.numbers = Table.of(sources.hashes(), np.arange(1, len(sizes) + 1, dtype=np.uint32))
-        lengths = self.targets.lengths
-        self.features = np.column_stack([stored["features"], np.ones(len(lengths)), lengths]).astype(
-            np.float32
-        )
-        self.hashes = self.targets.hashes()
-        self.powers = powers(int(lengths.max()) + 2)
-        # A phrase holds at most one separator: its head ends one word, and its tail begins the next.
-        self.separator = np.full(len(lengths), -1)
-        places = np.flatnonzero(np.isin(self.targets.codes, [ord(mark) for mark in SEPARATORS]))
-        self.separator[self.targets.owners()[places]] = places
-        # Lexicon hashes leave START out.
-        self.word_starts = self.targets.starts + np.array([text[:1] == START for text in self.texts])
-        self.word_hashes = self.targets.slice_hashes(self.word_starts, self.targets.ends)
-        self.word_powers = self.powers[self.targets.ends - self.word_starts]
+    def behind(self) -> Array:
+        """How far each score is below its word's best."""
+        gaps: Array = self.scores[np.arange(len(self.scores)) - rank_in_run(self.owners)] - self.scores
+        return gaps
 
 
 class Decoder:
@@ -105,63 +76,62 @@ class Decoder:
             np.concatenate([found.features for _, found in batches]),
         )
 
-    def _options(self, words: Strings) -> tuple[Array, Array, Array]:
-        """Every phrase that fits somewhere: its first and last letter and its number, by last letter."""
-        last = np.repeat(np.arange(len(words.codes)), LONGEST_PHRASE)
-        first = last - np.tile(np.arange(LONGEST_PHRASE), len(words.codes))
-        within = first >= words.starts[words.owners()[last]]
-        first, last = first[within], last[within]
-        sources = self._phrases.numbers[words.slice_hashes(first, last + 1)]
-        sizes = np.maximum(self._phrases.sizes[sources], first == last)
-        return np.repeat(first, sizes), np.repeat(last, sizes), ranges(self._phrases.starts[sources], sizes)
+    def _options(self, words: Strings) -> Iterator[tuple[Array, Array, Array]]:
+        """The phrases that end at the words' first letters, then at their second, and so on.
+
+        Each is given as the places of its first and last letter, and its number.
+        """
+        for step in range(words.lengths.max(initial=0)):
+            reach = np.arange(min(step + 1, LONGEST_PHRASE))
+            ends = words.starts[words.lengths > step] + step
+            first, last = (ends[:, None] - reach).ravel(), np.repeat(ends, len(reach))
+            starts, sizes = self._phrases.find(words.slice_hashes(first, last + 1))
+            sizes = np.maximum(sizes, first == last)
+            yield np.repeat(first, sizes), np.repeat(last, sizes), ranges(starts, sizes)
 
     def _search(self, words: Strings, weights: Array, beam: Beam) -> Translations:
         width = beam.inside + beam.outside
         owners = words.owners()
         # One stack for each letter, holding the hypotheses that end with it, and a last one to start from.
         stacks = np.zeros((len(words.codes) + 1) * width, _HYPOTHESIS)
-        scores = np.full((len(words.codes) + 1, width), -np.inf, np.float32)
+        scores = np.full((len(words.codes) + 1, width), -np.inf, np.float32)  # without the lexicon's share
         origin = len(words.codes)
-        scores[origin, 0], stacks["ceiling"][origin * width] = 0, _NO_LIMIT
-        first, last, phrases = self._options(words)
-        sources = np.where(first == words.starts[owners[first]], origin, first - 1)
-        gains = self._phrases.features[phrases] @ weights[: len(PHRASE_FEATURES)]
-        steps = (last - words.starts[owners[last]]).astype(np.int16)
-        order = np.argsort(steps, kind="stable")
-        for options in np.split(order, np.flatnonzero(np.diff(steps[order])) + 1) if len(order) else ():
-            hoped = scores[sources[options]] + gains[options, None]
-            opens = np.flatnonzero(rank_in_run(last[options]) == 0)
-            best = np.repeat(
-                np.maximum.reduceat(hoped.ravel(), opens * width), np.diff(opens, append=len(options))
-            )
-            rows, slots = np.nonzero(hoped > best[:, None] - beam.margin)
-            chosen = options[rows]
-            grown = self._extend(
-                stacks, sources[chosen] * width + slots, phrases[chosen], words.codes[last[chosen]]
-            )
-            grown["score"] = hoped[rows, slots] + weights[-3] * (
-                grown["language_model"] - stacks["language_model"][grown["previous"]]
-            )
-            kept, places = _prune(grown, last[chosen], _totals(grown, weights), beam)
-            places += last[chosen[kept]] * width
-            stacks[places] = grown.take(kept)
-            scores.ravel()[places] = grown["score"][kept]
+        scores[origin, 0] = 0
+        stacks["ceiling"][origin * width] = stacks["level"][origin * width] = _NO_LIMIT
+        for first, last, phrases in self._options(words):
+            sources = np.where(first == words.starts[owners[first]], origin, first - 1)
+            features = self._phrases.features.take(phrases, axis=0)
+            gains = features @ weights[: len(PHRASE_FEATURES)]
+            hoped = scores.take(sources, axis=0)
+            hoped += (gains + weights[-3] * _USUAL_LETTER * features[:, -1])[:, None]
+            tried = np.flatnonzero(hoped > _best_in_run(hoped, last)[:, None] - beam.margin)
+            options = tried // width
+            previous = tried + (sources[options] - options) * width
+            last, phrases = last[options], phrases[options]
+            translation = stacks["translation"][previous] + gains[options]
+            output = self._phrases.appended(stacks["output"][previous], phrases, words.codes[last])
+            # Most outputs can be cut into phrases in several ways; only the best way is scored in full.
+            best = _best_distinct(owners[last], output, translation)
+            grown, last = self._extend(stacks, previous[best], phrases[best]), last[best]
+            grown["translation"], grown["output"] = translation[best], output[best]
+            kept, places = _prune(grown["level"], last, _totals(grown, weights), beam)
+            grown, places = grown.take(kept), places + last[kept] * width
+            stacks.put(places, grown)
+            scores.put(places, _without_lexicon(grown, weights))
         finished, slots = np.nonzero(np.isfinite(scores[words.ends - 1]))
         places = (words.ends[finished] - 1) * width + slots
-        totals = _totals(stacks[places], weights)
+        totals = _totals(stacks.take(places), weights)
         order = np.lexsort((-totals, finished))
-        return Translations(finished[order], *self._trace(words, stacks, places[order], totals[order], width))
+        texts, features = self._trace(words, stacks, places[order], width)
+        return Translations(finished[order], texts, totals[order], features)
 
-    def _extend(self, stacks: Array, previous: Array, phrases: Array, letters: Array) -> Array:
+    def _extend(self, stacks: Array, previous: Array, phrases: Array) -> Array:
+        """New hypotheses, as the language model and the lexicons see them."""
         table = self._phrases
         grown = stacks.take(previous)
         grown["previous"], grown["phrase"] = previous, phrases
         gained, grown["state"] = self._letters.read(grown["state"], table.targets, phrases)
         grown["language_model"] += gained
-        copied = np.where(phrases == 0, letters, 0).astype(np.uint64)
-        grown["output"] = (
-            grown["output"] * table.powers[table.targets.lengths[phrases]] + table.hashes[phrases] + copied
-        )
         last_word = grown["last_word"] * table.word_powers[phrases] + table.word_hashes[phrases]
         parted = np.flatnonzero(table.separator[phrases] >= 0)
         if len(parted):
@@ -174,49 +144,63 @@ class Decoder:
             last_word[parted] = table.targets.slice_hashes(marks + 1, table.targets.ends[phrases[parted]])
         grown["last_word"] = last_word
         grown["ceiling"][phrases == 0] = 0
-        grown["level"] = np.minimum(grown["ceiling"], best_level(self._lexicons, last_word))
+        rows = np.flatnonzero(grown["level"])  # what has left the lexicon never comes back
+        grown["level"][rows] = np.minimum(grown["ceiling"][rows], best_level(self._lexicons, last_word[rows]))
         return grown
 
-    def _trace(
-        self, words: Strings, stacks: Array, places: Array, totals: Array, width: int
-    ) -> tuple[list[str], Array, Array]:
+    def _trace(self, words: Strings, stacks: Array, places: Array, width: int) -> tuple[list[str], Array]:
         """Follow finished hypotheses back to their texts and features."""
-        features = np.zeros((len(places), len(FEATURES)), np.float32)
-        finished = stacks[places]
-        features[:, -3:] = np.column_stack(
-            [finished["language_model"], finished["level"] > 0, finished["level"] / 10]
-        )
-        texts = [""] * len(places)
-        targets = self._phrases.texts
-        rows = np.arange(len(places))
-        while len(rows):
-            phrases = stacks["phrase"][places]
-            features[rows, : len(PHRASE_FEATURES)] += self._phrases.features[phrases]
-            for row, phrase, letter in zip(
-                rows.tolist(), phrases.tolist(), (places // width).tolist(), strict=True
-            ):
-                texts[row] = (targets[phrase] if phrase else words.text[letter]) + texts[row]
-            places = stacks["previous"][places]
-            going = places < len(words.codes) * width
-            rows, places = rows[going], places[going]
-        return [text[1:-1] for text in texts], totals, features
+        finished = stacks.take(places)
+        origin = len(words.codes) * width
+        path = [places]
+        while (path[-1] < origin).any():
+            path.append(np.where(path[-1] < origin, stacks["previous"][path[-1]], origin))
+        forwards = np.column_stack(path[::-1])
+        steps = forwards[forwards < origin]
+        phrases, targets = stacks["phrase"][steps], self._phrases.targets
+        copied = phrases == 0
+        lengths = targets.lengths[phrases] + copied
+        codes = targets.codes[ranges(targets.starts[phrases], lengths)]
+        codes[starts_of(lengths)[copied]] = words.codes[steps[copied] // width]
+        texts = codes.tobytes().decode("utf-32-le").replace(START, "").split(END)[:-1]
+        summed = np.add.reduceat(self._phrases.features[phrases], starts_of((forwards < origin).sum(axis=1)))
+        level = finished["level"]
+        return texts, np.column_stack([summed, finished["language_model"], level > 0, level / np.float32(10)])
+
+
+def _without_lexicon(hypotheses: Array, weights: Array) -> Array:
+    scores: Array = hypotheses["translation"] + weights[-3] * hypotheses["language_model"]
+    return scores
 
 
 def _totals(hypotheses: Array, weights: Array) -> Array:
     level = hypotheses["level"]
-    totals: Array = hypotheses["score"] + weights[-2] * (level > 0) + weights[-1] / 10 * level
-    return totals
+    bonus: Array = weights[-2] * (level > 0) + weights[-1] / 10 * level
+    return _without_lexicon(hypotheses, weights) + bonus
 
 
-def _prune(grown: Array, stacks: Array, totals: Array, beam: Beam) -> tuple[Array, Array]:
-    """The best distinct outputs of each stack, and their slots in it."""
-    outside = (grown["level"] == 0) if beam.inside else np.ones(len(grown), bool)
+def _best_in_run(scores: Array, runs: Array) -> Array:
+    """For each row of scores, the best score among the rows of its run."""
+    opens = np.flatnonzero(np.diff(runs, prepend=-1))
+    best = np.maximum.reduceat(scores.ravel(), opens * (scores.size // len(scores)))
+    return np.repeat(best, np.diff(opens, append=len(runs)))
+
+
+def _best_distinct(owners: Array, outputs: Array, scores: Array) -> Array:
+    """The row with the best score for each output of each word, by word."""
+    keys = owners << 32 | fingerprints(outputs)
+    # One sort of whole numbers is several times quicker than a sort by two keys.
+    order = np.argsort(keys << 20 | np.clip(2**19 - scores * 512, 0, 2**20 - 1).astype(np.int64))
+    return order[np.flatnonzero(np.diff(keys[order], prepend=-1))]
+
+
+def _prune(levels: Array, stacks: Array, totals: Array, beam: Beam) -> tuple[Array, Array]:
+    """The rows that each stack keeps, and their slots in it."""
+    behind = _best_in_run(totals, stacks) - totals
+    near = np.flatnonzero(behind < beam.lag)
+    outside = (levels == 0) | (beam.inside == 0)
     groups = stacks * 2 + outside
-    order = np.argsort(groups * 4096.0 - np.clip(totals, -2000, 2000))
-    _, firsts = np.unique(
-        grown["output"][order] + stacks[order].astype(np.uint64) * np.uint64(2**40 + 1), True
-    )
-    order = order[np.sort(firsts)]
+    order = near[np.argsort(groups[near] * 4096.0 + np.minimum(behind[near], 4000))]
     ranks = rank_in_run(groups[order])
     fits = ranks < np.where(outside[order], beam.outside, beam.inside)
     return order[fits], (ranks + outside[order] * beam.inside)[fits]

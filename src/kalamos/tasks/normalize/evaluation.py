@@ -67,7 +67,7 @@ def _words(text: str) -> list[str]:
 
 class Scorer:
     def __init__(self, model: Model | None) -> None:
-        self._memory = tables_of(model).memory if model else None
+        self._seen = tables_of(model).memory.olds if model else None
         self._tally: Counter[str] = Counter()
         self._references: list[str] = []
         self._outputs: list[str] = []
@@ -126,7 +126,7 @@ class Scorer:
                 right = sum(_matches(truth, guess))
                 self._tally.update({f"{prefix}gold": len(truth), f"{prefix}gold right": right})
                 self._tally.update({f"{prefix}output": len(guess), f"{prefix}output right": right})
-        for sentence in predicted.sentences if self._memory and aligned else ():
+        for sentence in predicted.sentences if self._seen and aligned else ():
             self._add_by_memory(sentence.tokens, references[sentence.tokens[0].line or 0])
 
     def _add_by_memory(self, tokens: Sequence[Token], reference: str) -> None:
@@ -147,8 +147,8 @@ class Scorer:
         self._tally[f"{kind} right"] += right
 
     def _count_by_memory(self, old: str, right: bool) -> None:
-        if self._memory and is_word(old):
-            self._count("seen" if old in self._memory else "unseen", right)
+        if self._seen and is_word(old):
+            self._count("seen" if old in self._seen else "unseen", right)
 
     def _count_letters(self, reference: str, output: str) -> None:
         reference, output = (unicodedata.normalize("NFC", text) for text in (reference, output))

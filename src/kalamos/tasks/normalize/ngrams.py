@@ -1,5 +1,6 @@
 """Smoothed n-gram probabilities: hashed ones for any outcome, and an automaton for letters."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +37,8 @@ class Ngrams:
     """Interpolated Kneser-Ney: a context's entry is the share that it leaves to the wider one."""
 
     def __init__(self, stored: Stored) -> None:
-        gaps = np.ascontiguousarray(stored["gaps"].T).view("<u4").ravel()
-        self._table = Table(np.cumsum(gaps, dtype=np.uint32), stored["steps"])
+        gaps = np.column_stack(list(stored["gaps"])).view("<u4").ravel()
+        self._table = Table(np.cumsum(gaps, out=gaps), stored["steps"])
 
     def probabilities(self, events: Events, base: Array | float) -> Array:
         result = np.full(len(events.outcomes), base, np.float32)
@@ -59,32 +60,39 @@ class LetterModel:
 
     def __init__(self, stored: Stored) -> None:
         self.alphabet = Alphabet(stored["alphabet"])
-        counts = stored["counts"].astype(np.float32)
-        parents, letters, depths = stored["parents"], stored["letters"], stored["depths"]
-        kinds = np.count_nonzero(counts, axis=1)[:, None].astype(np.float32) * 2 + 1e-3
-        totals = counts.sum(axis=1, keepdims=True) + kinds
-        chances = np.empty_like(counts)
-        chances[0] = (counts[0] + kinds[0] / len(self.alphabet)) / totals[0]
-        moves = np.zeros(counts.shape, np.int32)
-        for depth in range(1, int(depths.max()) + 1):
-            states = np.flatnonzero(depths == depth)
-            shorter = moves[parents[states], letters[states]]
-            moves[parents[states], letters[states]] = states
-            moves[states] = moves[shorter]
-            chances[states] = (counts[states] + kinds[states] * chances[shorter]) / totals[states]
-        self._scores = np.log(chances).ravel()
-        self._moves = moves.ravel() * len(self.alphabet)
+        counts, parents, letters = stored["counts"], stored["parents"], stored["letters"]
+        chances, moves = np.empty(counts.shape, np.float32), np.zeros(counts.shape, np.int32)
+        chances[0] = _smoothed(counts[:1], 1 / len(self.alphabet))
+        # States are numbered by the length of their context, so a shorter one is always ready.
+        for start, stop in pairwise(np.cumsum(np.bincount(stored["depths"])).tolist()):
+            cells = parents[start:stop], letters[start:stop]
+            shorter = moves[cells]
+            moves[cells] = np.arange(start, stop)
+            moves[start:stop] = moves.take(shorter, axis=0)
+            chances[start:stop] = _smoothed(counts[start:stop], chances.take(shorter, axis=0))
+        moves *= len(self.alphabet)
+        self._scores, self._moves = np.log(chances, out=chances).ravel(), moves.ravel()
 
     def read(self, states: Array, strings: Strings, chosen: Array) -> tuple[Array, Array]:
         """The log probability of each chosen string after its state, and the state that it leads to."""
-        states, scores = states.copy(), np.zeros(len(chosen), np.float32)
-        places, ends = strings.starts[chosen], strings.ends[chosen]
-        rows = np.flatnonzero(places < ends)
-        places = places[rows]
-        while len(rows):
-            cells = states[rows] + self.alphabet(strings.codes.take(places))
-            scores[rows] += self._scores.take(cells)
-            states[rows] = self._moves.take(cells)
-            going = np.flatnonzero(places + 1 < ends[rows])
-            rows, places = rows[going], places[going] + 1
+        # With the shortest first, those that have a letter left are always the last rows.
+        lengths = strings.lengths.take(chosen).astype(np.int16)
+        order = np.argsort(lengths, kind="stable")
+        places, reached = strings.starts.take(chosen.take(order)), states.take(order)
+        gained = np.zeros(len(chosen), np.float32)
+        for step, done in enumerate(np.cumsum(np.bincount(lengths))[:-1].tolist()):
+            cells = reached[done:] + self.alphabet(strings.codes[step:].take(places[done:]))
+            gained[done:] += self._scores.take(cells)
+            reached[done:] = self._moves.take(cells)
+        scores, states = np.empty_like(gained), np.empty_like(reached)
+        scores[order], states[order] = gained, reached
         return scores, states
+
+
+def _smoothed(counts: Array, shorter: Array | float) -> Array:
+    """Each row's probabilities, which lean on a shorter context's the more kinds of letter it has seen."""
+    kinds = np.count_nonzero(counts, axis=1, keepdims=True).astype(np.float32) * 2 + 1e-3
+    chances: Array = (counts + kinds * shorter) / (
+        counts.sum(axis=1, keepdims=True, dtype=np.float32) + kinds
+    )
+    return chances

@@ -6,16 +6,17 @@ from kalamos.document import Document, Line, Sentence, Token
 from kalamos.errors import KalamosError
 from kalamos.options import Options
 from kalamos.writing.greek.forms import has_greek
-from kalamos.writing.greek.scan import scan
 from kalamos.writing.greek.sentences import split_sentences
 from kalamos.writing.prose import LANGUAGE, broken_at, token_spans
 
 
 def is_mostly_greek(document: Document) -> bool:
     """A Dutch scholar's Greek quotations do not make his text Greek."""
-    words = [word for line in document.lines[:200] for word in line.text[:2000].split()]
-    words = words or [token.text for sentence in document.sentences[:50] for token in sentence.tokens]
-    lettered = [word for word in words if any(map(str.isalpha, word))]
+    text = " ".join(line.text[:2000] for line in document.lines[:200]).strip()
+    text = text or " ".join(token.text for sentence in document.sentences[:50] for token in sentence.tokens)
+    if not has_greek(text):
+        return False
+    lettered = [word for word in text.split() if any(map(str.isalpha, word))]
     return 2 * sum(map(has_greek, lettered)) > len(lettered)
 
 
@@ -32,7 +33,7 @@ def prepare(document: Document, options: Options) -> None:
 
 def _split_greek(document: Document) -> None:
     typed = [line.text for line in document.lines]
-    split_sentences(document)
+    written = split_sentences(document)
     if not (document.source and document.source.format == "text"):
         return
     # Where each line's text starts in the source, now that its label is cut off.
@@ -41,7 +42,7 @@ def _split_greek(document: Document) -> None:
         for line, raw in zip(document.lines, typed, strict=True)
     ]
     tokens = (token for sentence in document.sentences for token in sentence.tokens)
-    for token, found in zip(tokens, scan([line.text for line in document.lines]), strict=True):
+    for token, found in zip(tokens, written, strict=True):
         token.span = (starts[found.line] + found.start, starts[found.last_line] + found.end)
 
 

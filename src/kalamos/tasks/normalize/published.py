@@ -20,7 +20,7 @@ from kalamos.tasks.normalize.words import is_word
 
 Ranked = list[tuple[str, float]]
 
-SMT_BEAM = Beam(inside=0, outside=12, margin=12.0)
+SMT_BEAM = Beam(inside=0, outside=12, margin=12.0, lag=np.inf)
 
 _CACHE_LIMIT = 200_000
 _COMMON = 25  # the lowest level of a word that lev takes from a frequency list
@@ -104,7 +104,7 @@ class LevSpeller(WordSpeller):
         return result
 
     def spell_words(self, words: Sequence[str]) -> list[Ranked]:
-        recalled = self._tables.memory.recall(words)
+        recalled, _ = self._tables.memory.recall(words)
         ranked = [
             [(new, count / (sum(own.values()) + 0.1)) for new, count in own.items()] for own in recalled
         ]
@@ -129,7 +129,7 @@ class SmtSpeller(WordSpeller):
 
     def spell_words(self, words: Sequence[str]) -> list[Ranked]:
         found = self._decoder.translate(words, self._weights, SMT_BEAM)
-        chances = np.exp(found.scores - found.scores[np.arange(len(found.texts)) - rank_in_run(found.owners)])
+        chances = np.exp(-found.behind())
         chances /= np.bincount(found.owners, chances)[found.owners]
         ranked: list[Ranked] = [[] for _ in words]
         for owner, text, chance in zip(found.owners.tolist(), found.texts, chances.tolist(), strict=True):

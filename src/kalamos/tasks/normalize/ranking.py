@@ -1,5 +1,6 @@
 """Lays out every candidate of every word in a text as one row of features. Training uses it too."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,7 @@ CONTEXT_FEATURES = 25
 """How many features, at the end of a row, come from the word's surroundings."""
 
 _CACHE_LIMIT = 60_000  # words
+_WORDS_AT_ONCE, _TOKENS_AT_ONCE = 2048, 4096
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,13 @@ class RowMaker:
         self._runs.update(zip(words, runs, strict=True))
         self.texts += found.texts
 
-    def rows(self, text: Text, wanted: Array | None = None) -> Rows:
-        """The rows of a text that has a word; with the mask `wanted`, only those tokens'."""
+    def rows(self, text: Text, wanted: Array | None = None) -> Iterator[Rows]:
+        """The rows of a text that has a word, in batches; with the mask `wanted`, only those tokens'."""
         if len(self._runs) > _CACHE_LIMIT:
             self._forget()
-        if new := [key for key in text.keys if key not in self._runs and is_word(key)]:
-            self._learn(new)
+        new = [key for key in text.keys if key not in self._runs and is_word(key)]
+        for first in range(0, len(new), _WORDS_AT_ONCE):
+            self._learn(new[first : first + _WORDS_AT_ONCE])
         features, shares, frequencies, *identities = self._columns
         spellings = Words(*identities)
         starts, sizes = np.array([self._runs.get(key, (0, 0)) for key in text.keys]).T[:, text.tokens]
@@ -83,11 +86,6 @@ class RowMaker:
         for hashed, given in zip(guessed, Words.of(list(text.settled.values())), strict=True):
             hashed[list(text.settled)] = given
 
-        places = np.flatnonzero(words if wanted is None else words & wanted)
-        rows, owners = ranges(starts[places], sizes[places]), np.repeat(np.arange(len(places)), sizes[places])
-        at = places[owners]
-        events = context_events(guessed, at, old.at(at), spellings.at(rows))
-        fits = context_scores(self._tables.contexts, events, frequencies[rows], shares[rows])
         setting = np.column_stack(
             [
                 text.capitals == 1,
@@ -99,12 +97,18 @@ class RowMaker:
                 nearby_share(shares[starts] < 0.2, words, boundaries),
             ]
         ).astype(np.float32)
-        best = np.maximum.reduceat(fits, starts_of(sizes[places]))[owners]
-        unchanged = spellings.words[rows] == old.words[at]
-        dense = np.hstack(
-            [np.ones((len(rows), 1), np.float32), features[rows], fits, fits - best, setting[at]]
-        )
-        return Rows(places, sizes[places], rows, unchanged, dense)
+
+        ranked = np.flatnonzero(words if wanted is None else words & wanted)
+        for first in range(0, len(ranked), _TOKENS_AT_ONCE):
+            places = ranked[first : first + _TOKENS_AT_ONCE]
+            own = sizes[places]
+            rows, at = ranges(starts[places], own), np.repeat(places, own)
+            events = context_events(guessed, at, old.at(at), spellings.at(rows))
+            fits = context_scores(self._tables.contexts, events, frequencies[rows], shares[rows])
+            best = np.repeat(np.maximum.reduceat(fits, starts_of(own)), own, axis=0)
+            like_dev = np.ones((len(rows), 1), np.float32)
+            dense = [like_dev, features.take(rows, axis=0), fits, fits - best, setting.take(at, axis=0)]
+            yield Rows(places, own, rows, spellings.words[rows] == old.words[at], np.hstack(dense))
 
 
 def probabilities(scores: Array, sizes: Array) -> Array:
@@ -126,12 +130,13 @@ class ContextSpeller:
         self._session = model.session("ranker.onnx")
 
     def spell(self, text: Text) -> Choices:
-        rows = self._maker.rows(text)
+        batches = map(self._rank, self._maker.rows(text))
+        places, sizes, spellings, chances = map(np.concatenate, zip(*batches, strict=True))
+        return Choices(places, sizes, list(map(self._maker.texts.__getitem__, spellings.tolist())), chances)
+
+    def _rank(self, rows: Rows) -> tuple[Array, Array, Array, Array]:
         chances = probabilities(self._session.run(features=rows.features)[0], rows.sizes)
         owners = np.repeat(np.arange(len(rows.sizes)), rows.sizes)
         # A change must be likelier than the word as it stands, by `caution`.
         order = np.argsort(owners * 4.0 - (chances + self._caution * rows.unchanged), kind="stable")
-        texts = self._maker.texts
-        return Choices(
-            rows.places, rows.sizes, [texts[row] for row in rows.spellings[order].tolist()], chances[order]
-        )
+        return rows.places, rows.sizes, rows.spellings[order], chances[order]

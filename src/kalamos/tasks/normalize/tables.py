@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 
 from kalamos.tasks.arrays import Stored
-from kalamos.tasks.normalize.decoder import Decoder, PhraseTable
+from kalamos.tasks.normalize.decoder import Decoder
 from kalamos.tasks.normalize.edits import EditWeights
-from kalamos.tasks.normalize.lexicon import Lexicon, Memory
+from kalamos.tasks.normalize.lexicon import Lexicon
+from kalamos.tasks.normalize.memory import Memory
 from kalamos.tasks.normalize.ngrams import LetterModel, Ngrams
+from kalamos.tasks.normalize.phrases import PhraseTable
 
 
 class Tables:
@@ -52,4 +54,6 @@ class Tables:
         return Ngrams(self.stored("contexts"))
 
     def decoder(self, with_lexicon: bool) -> Decoder:
-        return Decoder(self.phrases, self.letter_model, (self.modern, self.attested) if with_lexicon else ())
+        # A lexicon needs the most room while it is built, so it comes before the rest.
+        lexicons = (self.modern, self.attested) if with_lexicon else ()
+        return Decoder(self.phrases, self.letter_model, lexicons)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -30,6 +30,11 @@ class Choices(NamedTuple):
     sizes: Array
     keys: list[str]
     probabilities: Array
+
+
+class Speller(Protocol):
+    def spell(self, text: Text) -> Choices:
+        """Spell every word of a text that has one."""
 
 
 class Numbering:

@@ -16,7 +16,7 @@ _APOSTROPHE = re.compile("['’ʼ]")
 _LIGATURES = ("&", "⁊")  # signs that stand for a word
 _NOT_IN_WORDS = re.compile(rf"[\d{GAP}\0-\x1f]")
 _ROMAN_NUMERAL = re.compile(r"(?=..)M*(C[MD]|D?C{0,4})(X[CL]|L?X{0,4})(I[XV]|V?I{0,3}[IJ]?)")
-_WORDS_LIKE_NUMERALS = frozenset({"DI", "MI", "LI", "CI", "MIJ", "DIJ"})
+_WORDS_LIKE_NUMERALS = frozenset({"DI", "DV", "MI", "LI", "CI", "MIJ", "DIJ"})
 
 
 def _plain(written: str) -> str:
@@ -36,6 +36,7 @@ def folded(written: str) -> str:
     )
 
 
+@lru_cache(maxsize=1 << 16)
 def key_of(written: str) -> str:
     key = folded(written)
     # All numbers are one context, and the digit keeps them from being respelt.

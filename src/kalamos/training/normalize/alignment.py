@@ -8,7 +8,8 @@ from rapidfuzz.distance import Indel
 
 from kalamos.tasks.arrays import Array, ranges
 from kalamos.tasks.normalize.edits import EditWeights
-from kalamos.tasks.normalize.lexicon import parts, without_marks
+from kalamos.tasks.normalize.lexicon import parts
+from kalamos.tasks.normalize.memory import without_marks
 from kalamos.tasks.normalize.text import Numbering
 from kalamos.tasks.normalize.words import is_word
 from kalamos.training.normalize.corpus import UNKNOWN, Corpus

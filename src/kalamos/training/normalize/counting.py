@@ -14,10 +14,10 @@ from kalamos.tasks.arrays import (
     pack,
     rank_in_run,
 )
-from kalamos.tasks.normalize.decoder import LONGEST_PHRASE
 from kalamos.tasks.normalize.edits import UNIT, Alignment, EditWeights
 from kalamos.tasks.normalize.lexicon import SEPARATORS
 from kalamos.tasks.normalize.ngrams import STEPS_PER_NAT, Events, event_keys
+from kalamos.tasks.normalize.phrases import LONGEST_PHRASE
 
 _DISCOUNT = 0.8
 _UNSEEN_EDIT = 9.0  # nats: an edit as rare as this costs a whole unit

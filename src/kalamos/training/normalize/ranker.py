@@ -1,6 +1,6 @@
 """The network that chooses among a word's candidates, and its training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,20 +29,20 @@ class Examples:
     right: Array
 
 
-def held_out_examples(maker: RowMaker, corpus: Corpus) -> Examples | None:
+def held_out_examples(maker: RowMaker, corpus: Corpus) -> Iterator[Examples]:
     """Rows for text that the maker's tables have not seen. Easy words are thinned, and weigh more instead."""
     usable = np.array([is_word(key) for key in corpus.keys])[corpus.old] & (corpus.new > 0)
     if not usable.any():
-        return None
+        return
     pairs = corpus.old.astype(np.int64) * len(corpus.keys) + corpus.new
     _, numbers, counts = np.unique(pairs, return_inverse=True, return_counts=True)
     others = np.bincount(corpus.old[usable], minlength=len(corpus.keys))[corpus.old] - counts[numbers]
     chance = np.clip((_PER_PAIR + 4 * others) / counts[numbers], 0.05, 1)
-    rows = maker.rows(corpus.text(), usable & (np.random.default_rng(0).random(len(chance)) < chance))
-    golds = corpus.spell(np.repeat(corpus.new[rows.places], rows.sizes))
-    right = [maker.texts[row] == gold for row, gold in zip(rows.spellings.tolist(), golds, strict=True)]
-    weights = (1 / chance[rows.places]).astype(np.float32)
-    return Examples(rows.sizes, weights, rows.features.astype(np.float16), np.array(right))
+    for rows in maker.rows(corpus.text(), usable & (np.random.default_rng(0).random(len(chance)) < chance)):
+        golds = corpus.spell(np.repeat(corpus.new[rows.places], rows.sizes))
+        right = [maker.texts[row] == gold for row, gold in zip(rows.spellings.tolist(), golds, strict=True)]
+        weights = (1 / chance[rows.places]).astype(np.float32)
+        yield Examples(rows.sizes, weights, rows.features.astype(np.float16), np.array(right))
 
 
 class Ranker(nn.Module):
@@ -96,5 +96,6 @@ def train_ranker(job: Job, parts: Sequence[Examples], in_context: bool) -> bytes
 
     steps = -(-len(sizes) // _BATCH)
     epochs = min(float(np.clip(_EPOCHS * steps, *_STEPS)) / steps, 4 * _EPOCHS)
-    fit(job, network, Schedule(epochs, rate=4e-3, weight_decay=0.7), batches, loss, phase="ranker")
+    schedule = Schedule(epochs, rate=4e-3, matrix_rate=0.01, weight_decay=0.7)
+    fit(job, network, schedule, batches, loss, phase="ranker")
     return export(network, {"features": sample[:8]}, {"features": [0]}, ["scores"], int8=False)

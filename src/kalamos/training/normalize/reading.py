@@ -94,7 +94,8 @@ def read_modern_text(path: str, numbering: Numbering, options: Options) -> Array
 def remembered(base: Tables, numbering: Numbering) -> Corpus:
     """A base model's pairs as one-word sentences, few enough that the new data can outvote them."""
     olds, news = [0] * MARGIN, [0] * MARGIN
-    for old, counts in zip(base.memory.olds, base.memory.recall(base.memory.olds), strict=True):
+    seen = sorted(base.memory.olds)
+    for old, counts in zip(seen, base.memory.recall(seen)[0], strict=True):
         scale = min(1, _BASE_REPEATS / sum(counts.values()))
         for new, count in counts.items():
             olds += [numbering.of_key(old), *[0] * MARGIN] * round(count * scale)

@@ -10,9 +10,10 @@ from kalamos.tasks.arrays import Array, Stored, pack
 from kalamos.tasks.normalize.candidates import rewrite_events
 from kalamos.tasks.normalize.context import Words, context_events
 from kalamos.tasks.normalize.edits import Alignment
-from kalamos.tasks.normalize.lexicon import Lexicon, pack_sorted, parts
+from kalamos.tasks.normalize.lexicon import Lexicon, parts
 from kalamos.tasks.normalize.ngrams import Events
 from kalamos.tasks.normalize.tables import Tables
+from kalamos.tasks.normalize.trie import in_trie_order, pack_trie
 from kalamos.tasks.normalize.words import is_word
 from kalamos.training.normalize.corpus import UNKNOWN, Corpus
 from kalamos.training.normalize.counting import fit_edits, fit_letter_model, fit_ngrams, fit_phrases
@@ -25,10 +26,10 @@ _LISTED_LEVEL = 10
 
 def fit_lexicon(frequencies: Mapping[str, float], listed: Set[str] = frozenset()) -> Stored:
     """`frequencies` are shares of running text."""
-    words = sorted(word for word in frequencies.keys() | listed if is_word(word))
+    words = in_trie_order(word for word in frequencies.keys() | listed if is_word(word))
     shares = np.array([frequencies.get(word, 0) for word in words], float)
     levels = np.clip(np.rint(10 * (np.log10(shares + 1e-12) + 9)), _LISTED_LEVEL, 100)
-    return pack_sorted(words) | {
+    return pack_trie(words) | {
         "levels": levels.astype(np.uint8),
         "listed": np.array([word in listed for word in words], bool),
     }
@@ -116,8 +117,9 @@ class Fitter:
         entries = sorted(
             zip(spell(self._old[rows]), (-self._counts[rows]).tolist(), spell(self._new[rows]), strict=True)
         )
+        entries.sort(key=lambda entry: len(entry[0]))  # as the trie numbers them
         sizes = Counter(old for old, _, _ in entries)
-        return pack_sorted(list(sizes)) | {
+        return pack_trie(list(sizes)) | {
             "sizes": np.array(list(sizes.values()), np.uint16),
             "news": pack(["" if new == old else new for old, _, new in entries]),
             "counts": -np.array([count for _, count, _ in entries], np.int32),

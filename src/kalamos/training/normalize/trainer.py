@@ -188,7 +188,7 @@ def _examples(data: _Data, first: Tables, weights: Array, job: Job) -> Iterator[
         job.progress("holding out", number / data.folds)
         mask = data.fold(number)
         tables = data.fitter(corpus.where(~mask), *data.background).tables if number else first
-        if examples := held_out_examples(RowMaker(tables, weights), corpus.where(mask)):
+        for examples in held_out_examples(RowMaker(tables, weights), corpus.where(mask)):
             total += float(examples.weights.sum())
             examples.features[:, LIKE_DEV] = not from_dev
             yield examples
@@ -197,8 +197,8 @@ def _examples(data: _Data, first: Tables, weights: Array, job: Job) -> Iterator[
         if data.is_list or total < 5000:
             # Here few held-out words were seen before, so they cannot teach the ranker to trust its memory.
             sample = np.random.default_rng(0).random(len(corpus)) < 5000 / len(corpus)
-            yield from filter(None, [held_out_examples(maker, corpus.where(sample))])
-        if from_dev and (examples := held_out_examples(maker, data.dev)):
+            yield from held_out_examples(maker, corpus.where(sample))
+        if from_dev and (batches := list(held_out_examples(maker, data.dev))):
             share = data.settings.dev_share
-            factor = max(1, share / (1 - share) * total / examples.weights.sum())
-            yield replace(examples, weights=examples.weights * np.float32(factor))
+            factor = max(1, share / (1 - share) * total / sum(batch.weights.sum() for batch in batches))
+            yield from (replace(batch, weights=batch.weights * np.float32(factor)) for batch in batches)

@@ -120,9 +120,8 @@ def _best_step(scores: Array, slopes: Array, errors: Array, reach: float = 1.0) 
 
 def tune_lev(tables: Tables, pairs: Pairs) -> tuple[float, list[float]]:
     """The threshold that gets most unseen words right, and how often each branch is then right."""
-    unseen = [
-        row for row in zip(pairs.olds, pairs.news, pairs.weights, strict=True) if row[0] not in tables.memory
-    ]
+    seen = tables.memory.olds
+    unseen = [row for row in zip(pairs.olds, pairs.news, pairs.weights, strict=True) if row[0] not in seen]
     nearest = LevSpeller(tables, 0, ()).nearest([old for old, _, _ in unseen])
 
     def outcomes(threshold: float) -> Array:
