@@ -12,6 +12,7 @@ from kalamos.tasks.restore.network import ClozeModel
 from kalamos.tasks.restore.phrases import IN_CORPUS, Phrases
 from kalamos.tasks.restore.restorer import whole_text
 from kalamos.tasks.restore.signs import signs_of
+from kalamos.writing.cuneiform.edits import restore_gap
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -64,3 +65,14 @@ def test_the_signs_of_a_run_fit_each_other():
 def test_a_long_text_is_restored_to_its_end():
     restored = kalamos.restore("a-na LUGAL be-li₂-[x]\n" * 900)
     assert set(str(restored).splitlines()) == {"a-na LUGAL be-li₂-[‡ia]"}
+
+
+def test_proposals_join_across_the_spaces_of_a_break_which_stay():
+    restored = kalamos.restore("a-na LUGAL be-[x x] ARAD-ka")
+    assert str(restored) == "a-na LUGAL be-[‡li₂-‡ia] ARAD-ka"
+    atf = kalamos.render([restored], "atf")
+    assert "1. a-na LUGAL be-[x x] ARAD-ka\n" in atf
+    assert str(kalamos.formats.parse_one(atf)) == f"1. {restored}"
+    for place in (4, 5):
+        restore_gap(restored.lines[0], place)
+    assert str(restored) == "a-na LUGAL be-[li₂-ia] ARAD-ka"

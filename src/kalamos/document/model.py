@@ -100,6 +100,11 @@ class Gap(Annotated, tag="gap"):
     proposal: list[Sign] | None = None
 
     @property
+    def proposal_runs_on(self) -> bool:
+        """Editors set a space in `[x x]` whether or not a word ends there, so proposals may join across it."""
+        return self.after == " " and bool(self.proposal and self.proposal[-1].after not in (None, " "))
+
+    @property
     def role(self) -> None:
         """A gap has none, but can be asked like the signs beside it."""
         return None

@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from math import prod
 
+from msgspec.structs import replace
+
 from kalamos.document import Annotated, Gap, Guess, Sign, Word
 from kalamos.errors import KalamosError
 from kalamos.formats.atf.lemmas import lemma_of
@@ -98,7 +100,10 @@ def _proposals(signs: Sequence[Sign | Gap]) -> Iterator[str]:
             whole = gap.guess("proposal") or Guess(
                 each[0].model if each else "unknown", prod(guess.probability for guess in each)
             )
-            text = render_signs([Gap(proposal=gap.proposal)])
+            last = replace(
+                gap.proposal[-1], after=(gap.proposal[-1].after or "-") if gap.proposal_runs_on else " "
+            )
+            text = render_signs([Gap(proposal=[*gap.proposal[:-1], last])])
             place = f"break {number} of {len(gaps)}"
             yield f"proposal by {_word(whole.model)} for {place}: {text} ={_figure(whole.probability)}"
 

@@ -110,14 +110,16 @@ class Restorer:
         for line in document.lines:
             signs = line.signs or []
             for sign, following in zip_longest(signs, signs[1:]):
-                if isinstance(following, Gap) and following.proposal and sign and not sign.is_given("after"):
+                is_before_proposal = isinstance(following, Gap) and following.proposal
+                if is_before_proposal and sign and not sign.is_given("after"):
                     sign.confirm("after", None)
-                if isinstance(sign, Gap) and sign.proposal and sign.is_given("after"):
+                is_between = is_before_proposal and sign and sign.after == " "  # as in `[x x]`
+                if isinstance(sign, Gap) and sign.proposal and sign.is_given("after") and not is_between:
                     sign.proposal[-1].after = sign.after
         stream = whole_text(_with_proposals(document), self._ranker.network.languages)
         write_boundaries(stream, self._separators(stream, hint_of(document, options)), self._model.name)
         for gap in _gaps(document):
-            if gap.proposal and (guess := gap.proposal[-1].guess("after")):
+            if gap.proposal and not gap.is_given("after") and (guess := gap.proposal[-1].guess("after")):
                 gap.propose("after", gap.proposal[-1].after, guess)
 
     def _separators(self, stream: Stream, hint: tuple[int, int]) -> Decisions:

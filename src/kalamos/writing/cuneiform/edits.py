@@ -72,7 +72,8 @@ def restore_gap(line: Line, index: int, value: str | None = None, divide: bool =
         raise KalamosError("nothing has been proposed for this break")
     restored = [Sign(s.glyph, s.reading, s.role, None if divide else s.after, "restored") for s in supplied]
     first, last = restored[0], restored[-1]
-    last.after, last.guesses = gap.after, {"after": guess} if (guess := gap.guess("after")) else None
+    ending = supplied[-1] if value is None and gap.proposal_runs_on else gap
+    last.after, last.guesses = ending.after, {"after": guess} if (guess := ending.guess("after")) else None
     first.extra = gap.extra
     # A bracket that the gap opened or closed may have its partner on another sign.
     typed = marks.dissect(gap.typed or "")

@@ -131,7 +131,8 @@ class _Writer:
                 if place == 0:
                     piece.ahead, piece.before = ahead, before
                 if place == last:
-                    piece.behind, piece.joiner = (behind, joiner if sign.after is not None else piece.joiner)
+                    is_own = sign.after is None or sign.proposal_runs_on
+                    piece.behind, piece.joiner = behind, piece.joiner if is_own else joiner
                 yield piece, sign.state
         else:
             was_gap = typed.core.startswith(_GAP_STARTS)
