@@ -42,7 +42,6 @@ class PhraseTable:
 
     def appended(self, hashed: Array, phrases: Array, letters: Array) -> Array:
         """The hashes of outputs after one more phrase each; phrase 0 copies its letter."""
-        grown: Array = hashed * self.powers.take(self.targets.lengths.take(phrases)) + self._hashes.take(
-            phrases
-        )
-        return grown + letters * (phrases == 0)
+        shifted = hashed * self.powers.take(self.targets.lengths.take(phrases))
+        grown: Array = shifted + self._hashes.take(phrases) + letters * (phrases == 0)
+        return grown

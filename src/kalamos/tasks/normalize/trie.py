@@ -71,7 +71,7 @@ class Trie:
 
     def words(self, numbers: Array | slice = slice(None)) -> list[str]:
         """The words with these numbers; by default, all."""
-        nodes = self.leaves[numbers]
+        nodes: Array = self.leaves[numbers]
         lengths = np.searchsorted([level.start for level in self._levels], nodes, "right")
         codes, places = np.zeros(lengths.sum(), "<u4"), np.cumsum(lengths) - 1
         while len(nodes):
