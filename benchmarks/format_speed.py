@@ -1,4 +1,7 @@
-"""The speed of the readers and writers that tagging and parsing use, for docs/figures/formats.md."""
+"""How fast a model's values are written with their marks, for docs/figures/formats.md.
+
+`speed.py formats` times the readers, and the writers on documents that no model has touched.
+"""
 
 import argparse
 import random
@@ -10,7 +13,6 @@ from tables import print_table
 from kalamos import formats
 from kalamos.document import Guess
 from kalamos.options import Options
-from kalamos.writing.greek.sentences import split_sentences
 
 QUIET = Options(report=lambda fault: None, notify=lambda message: None)
 TAGGED, PARSED = ("lemma", "pos", "gloss"), ("lemma", "tag", "head", "relation")
@@ -18,13 +20,6 @@ TAGGED, PARSED = ("lemma", "pos", "gloss"), ("lemma", "tag", "head", "relation")
 
 def read(*paths):
     return list(formats.read(paths, options=QUIET))
-
-
-def split(text):
-    documents = formats.parse(text, "text")
-    for document in documents:
-        split_sentences(document)
-    return documents
 
 
 def guessed(documents, fields):
@@ -42,36 +37,25 @@ def words(documents):
 
 
 def cases(data):
-    """Each is a name, and a function that gives the documents that it has read or written."""
-
-    def writing(documents, format):
-        return lambda: [d for d in documents if formats.render([d], format, QUIET)]
-
-    oracc = [data / "akkadian/oracc/test" / f"{project}.zip" for project in ("saao", "rinap")]
-    tablets = [data / "hittite/undisambiguated/KBo 32.14.xml", data / "hittite/tlhdig"] * 5
-    prose = data / "greek/prose/test.zip"
-    yield "Read ORACC JSON, zipped", lambda: read(*oracc)
-    yield "Read CDLI-CoNLL, zipped", lambda: read(data / "sumerian")
-    yield "Read TLHdig", lambda: read(*tablets)
-    yield "Read AGDT, zipped", lambda: read(prose)
-    yield "Read CoNLL-U, zipped", lambda: read(data / "greek/ud-perseus/test.zip")
-    trees = read(prose)
-    text = "".join(formats.render([document], "text", QUIET) for document in trees)
-    yield "Split Greek text", lambda: split(text)
-    yield "Write tagged CoNLL-U", writing(guessed(read(*oracc), TAGGED), "conllu")
-    yield "Write TLHdig back", writing(guessed(read(*tablets), ("chosen", "tag", *TAGGED)), "tlhdig")
-    yield "Write parsed AGDT back", writing(guessed(trees, PARSED), "agdt")
+    """Each is a name, the documents, and the format to write them in."""
+    oracc = read(*(data / "akkadian/oracc/test" / f"{project}.zip" for project in ("saao", "rinap")))
+    yield "Tagged CoNLL-U", guessed(oracc, TAGGED), "conllu"
+    tablets = read(*[data / "hittite/undisambiguated/KBo 32.14.xml", data / "hittite/tlhdig"] * 5)
+    yield "TLHdig, into its own file", guessed(tablets, ("chosen", "tag", *TAGGED)), "tlhdig"
+    trees = guessed(read(data / "greek/prose/test.zip"), PARSED)
+    yield "Parsed AGDT, into its own file", trees, "agdt"
     for document in trees:
         document.source = None
     for word in words(trees):
         word.extra = None
-    yield "Write parsed AGDT anew", writing(trees, "agdt")
-    yield "Write parsed CoNLL-U", writing(trees, "conllu")
+    yield "Parsed AGDT, anew", trees, "agdt"
+    yield "Parsed CoNLL-U", trees, "conllu"
 
 
-def speed(work):
+def speed(documents, format):
     start = time.process_time()
-    documents = work()
+    for document in documents:
+        formats.render([document], format, QUIET)
     seconds = time.process_time() - start
     count = len(words(documents))
     return f"{count:,}", f"{round(count / seconds, -3):,.0f}"
@@ -80,5 +64,5 @@ def speed(work):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    rows = [[name, *speed(work)] for name, work in cases(parser.parse_args().data)]
-    print_table("Readers and writers", ["", "Words", "Words a CPU second"], rows)
+    rows = [[name, *speed(*case)] for name, *case in cases(parser.parse_args().data)]
+    print_table("Writing a model's values", ["", "Words", "Words a CPU second"], rows)
