@@ -60,3 +60,12 @@ def test_capitals_and_missing_accents_change_nothing(text):
 
 def test_an_enclitic_among_accented_words_gets_no_accent():
     assert analysis("ἤκουσά του λέγοντος.")[1][0] == "τις"
+
+
+@pytest.mark.parametrize("date", ["Παχὼν ιε.", "Παχὼν ΙΕ."])
+def test_a_number_is_not_taken_for_a_word_without_accents(date):
+    assert analysis(date)[1][:2] == ("ιεʹ", "m--------")
+
+
+def test_bare_letters_in_an_accented_text_are_not_made_a_word():
+    assert analysis(f"{LETTER} ἤκουσά του λέγοντος. του χαρτ.")[-3][0] == "τις"

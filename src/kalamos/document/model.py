@@ -101,7 +101,7 @@ class Gap(Annotated, tag="gap"):
 
     @property
     def proposal_runs_on(self) -> bool:
-        """Editors set a space in `[x x]` whether or not a word ends there, so proposals may join across it."""
+        """Editors set a space in `[x x]` whether or not a word ends there, so proposals may join there."""
         return self.after == " " and bool(self.proposal and self.proposal[-1].after not in (None, " "))
 
     @property

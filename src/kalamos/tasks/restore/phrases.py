@@ -71,7 +71,7 @@ class Phrases:
             before = np.arange(length)
             runs = around[:, _REACH - before[:, None] + before, kind]
             # Most sequences need no search: they hold a gap, or a part of them is not known.
-            may_be = np.repeat(runs.all(2)[:, None], candidates.shape[1], 1)
+            may_be = np.repeat(runs.min(2)[:, None] > 0, candidates.shape[1], 1)
             if part := shorter.get(kind):
                 is_known = found[kind, part] > 0
                 may_be &= (

@@ -154,15 +154,12 @@ def _by_gap(filling: Filling, owners: Array) -> Iterator[tuple[int, _Fill]]:
 
 def _with_proposals(document: Document) -> Document:
     """A copy with each gap replaced by its proposal. It shares the signs."""
+
+    def shown(sign: Sign | Gap) -> Sequence[Sign | Gap]:
+        return sign.proposal if isinstance(sign, Gap) and sign.proposal else [sign]
+
     lines = [
-        Line(
-            signs=[
-                new
-                for sign in line.signs or ()
-                for new in (isinstance(sign, Gap) and sign.proposal) or [sign]
-            ],
-            language=line.language,
-        )
+        Line(signs=[new for sign in line.signs or () for new in shown(sign)], language=line.language)
         for line in document.lines
     ]
     return msgspec.structs.replace(document, lines=lines)

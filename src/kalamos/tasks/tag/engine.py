@@ -70,14 +70,14 @@ class Tagger:
             if self._is_greek and not is_greek(document):
                 options.report(KalamosError("there is no Greek in this text", document.origin or None))
                 continue
+            own: list[Piece] = []
             for sentence in document.sentences:
                 passed = sum(not self._is_own(word) for word in sentence.words if word.language)
                 foreign += passed
                 if not passed or any(self._is_own(w) and w.form[:1].isalpha() for w in sentence.words):
-                    pieces += pieces_of(sentence, options)
+                    own += pieces_of(sentence, options)
+            pieces += self._accenter.accented(own) if self._accenter else own
         notify_passed_over(options, foreign, "word")
-        if self._accenter:
-            return [piece._replace(forms=self._accenter.forms(piece.forms)) for piece in pieces]
         return pieces
 
     def tagged(self, pieces: Sequence[Piece], options: Options) -> Iterator[Output]:

@@ -224,7 +224,8 @@ def _strength(analogy: paradigms.Analogy) -> float:
 
 def _new_spellings(edited: dict[str, float], likely: Likely) -> list[str]:
     """The likeliest letters with the likeliest accent, and any other pair that is likely enough."""
-    capital, found = next(iter(likely.capitals), ""), []
+    capital = next(iter(likely.capitals), "")
+    found: list[str] = []
     for letters, score in edited.items():
         for accent, accent_score in likely.accents.items():
             if found and score + accent_score < _LEAST_FOR_NEW:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from kalamos.tasks.tag.pieces import Piece
 from kalamos.tasks.tag.runner import Runner
 from kalamos.tasks.tag.spelling import greek_key
 from kalamos.writing.greek.forms import ACUTE, CIRCUMFLEX, ROUGH, SMOOTH, has_greek, without_accents
@@ -12,6 +13,10 @@ _SUBSCRIPT = "\u0345"
 _POLYTONIC = re.compile(f"[{SMOOTH}{ROUGH}{CIRCUMFLEX}]")
 _VOWELS = tuple("αεηιουω")
 _NUCLEUS = re.compile("[αεου]ι|[αεηο]υ|[αεηιουω]")
+# A shorter one may be a number, or a word that has no accent.
+_WHOLE_WORD = re.compile(f"(?:[α-ω][{ACUTE}{_SUBSCRIPT}\u0308]*){{4,}}")
+_NUMBER = re.compile("[ρστυφχψω]?[ικλμνξοπ]?[αβγδεζηθ]?")
+_COMMON = 50  # letters that make a number are taken for a word only if it was met so often
 _MAY_HAVE_SUBSCRIPT = re.compile("[αηω](?=ς?$)")
 
 
@@ -20,11 +25,15 @@ class Accenter:
         self._times, self._is_attested = runner.lexicon.times, runner.encoder.is_attested
         self._usual = lru_cache(maxsize=1 << 15)(self._usual_form)
 
-    def forms(self, written: list[str]) -> list[str]:
-        """For the words of one sentence."""
-        if _lacks_diacritics(list(map(greek_key, written))):
-            return list(map(self._usual, written))
-        return [self._usual(form) if form.isupper() and len(form) > 1 else form for form in written]
+    def accented(self, pieces: list[Piece]) -> list[Piece]:
+        """For one text. Among accented words, an editor leaves bare the letters that make no word."""
+        is_bare = _lacks_diacritics([greek_key(form) for piece in pieces for form in piece.forms])
+        return [
+            piece._replace(
+                forms=[self._usual(f) if is_bare or (f.isupper() and len(f) > 1) else f for f in piece.forms]
+            )
+            for piece in pieces
+        ]
 
     def _usual_form(self, form: str) -> str:
         key = greek_key(form)
@@ -33,7 +42,10 @@ class Accenter:
         keys = list(_with_marks(without_accents(key)))
         if ACUTE in key:  # the typed accent stands on the right vowel
             keys = [other for other in keys if _monotonic(other) == _monotonic(key)] + [key]
-        if self._times(usual := max(keys, key=self._times)):
+        usual = max(keys, key=self._times)
+        if _NUMBER.fullmatch(key) and self._times(usual) < _COMMON:
+            return form
+        if self._times(usual):
             return usual
         usual = next(filter(self._is_attested, keys), key)
         return usual.capitalize() if form.istitle() else usual
@@ -62,10 +74,7 @@ def _monotonic(key: str) -> str:
 
 
 def _lacks_diacritics(keys: list[str]) -> bool:
-    """Whether there is no breathing or circumflex, though the words call for more marks than they have."""
-    if _POLYTONIC.search("".join(keys)):
+    """Whether there is hardly a breathing or circumflex, though some word calls for a mark that it lacks."""
+    if 20 * sum(map("".join(keys).count, (SMOOTH, ROUGH, CIRCUMFLEX))) > len(keys):
         return False
-    greek = list(filter(has_greek, keys))
-    if any(key.startswith(_VOWELS) and len(key) > 2 for key in greek):
-        return True
-    return sum(ACUTE not in key for key in greek) > len(greek) // 3
+    return any(_WHOLE_WORD.fullmatch(key) and (key.startswith(_VOWELS) or ACUTE not in key) for key in keys)
