@@ -14,32 +14,13 @@ import zipfile
 from itertools import islice
 from pathlib import Path
 
+import udpipe_peer
 from measuring import KALAMOS, measure
 from tables import print_table
-from ufal import udpipe
 
 SENTENCES = 2500
 UDPIPE_SENTENCES = 1500
-REPEATS = 2
-RUN_UDPIPE = """
-import sys, pathlib
-from ufal.udpipe import Model, Pipeline
-model, output, text = sys.argv[1:]
-loaded = Model.load(model)
-pipeline = Pipeline(loaded, "tokenize", Pipeline.DEFAULT, Pipeline.DEFAULT, "conllu")
-pathlib.Path(output).write_text(pipeline.process(pathlib.Path(text).read_text("utf-8")), "utf-8")
-"""
-
-
-def train_udpipe(greek: Path, path: Path) -> None:
-    with zipfile.ZipFile(greek / "ud-perseus/train.zip") as archive:
-        reader = udpipe.InputFormat.newConlluInputFormat()
-        reader.setText(archive.read(archive.namelist()[0]).decode())
-    sentences = udpipe.Sentences()
-    while len(sentences) < UDPIPE_SENTENCES and reader.nextSentence(sentence := udpipe.Sentence()):
-        sentences.push_back(sentence)
-    options = "epochs=1", "iterations=1", "iterations=1"
-    path.write_bytes(udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options))
+REPEATS = 3
 
 
 def main(
@@ -48,7 +29,9 @@ def main(
     os.environ["OMP_NUM_THREADS"] = "1"
     greek = Path(data) / "greek"
     if not Path(udpipe_model).exists():
-        train_udpipe(greek, Path(udpipe_model))
+        with zipfile.ZipFile(greek / "ud-perseus/train.zip") as archive:
+            conllu = archive.read(archive.namelist()[0]).decode()
+        udpipe_peer.train(conllu, Path(udpipe_model), UDPIPE_SENTENCES, parser=True)
     with lzma.open(greek / "unlabelled/glaux-text.tsv.xz", "rt", encoding="utf-8") as rows:
         lines = [
             row.split("\t")[1].replace(" -", "").replace("- ", "")
@@ -61,7 +44,7 @@ def main(
         short.write_text(lines[0], "utf-8")
         systems = {
             "kalamos": [*KALAMOS, "parse", "--model", model, "-o", output],
-            "UDPipe 1": [sys.executable, "-c", RUN_UDPIPE, udpipe_model, output],
+            "UDPipe 1": udpipe_peer.command(udpipe_model, output, parser=True),
         }
         rows = []
         for name, command in systems.items():

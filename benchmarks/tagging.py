@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from measuring import KALAMOS, measure
+from speed_texts import QUIET, lines_of
 from tables import print_table
 
 import kalamos
@@ -63,8 +64,31 @@ def speed(data):
     print_table("Speed", ["Language", "Files", "Words", "Words a second", "With --jobs 2", "Peak MB"], rows)
 
 
+def peer(data):
+    """The same plain text to CoNLL-U. UDPipe has learnt only the dev texts, so its accuracy is not compared."""
+    import udpipe_peer
+
+    lines = lines_of("akkadian", data, 8000)
+    words = sum(len(line.split()) for line in lines)
+    with tempfile.TemporaryDirectory() as folder:
+        text, model, output = (Path(folder, name) for name in ("in.txt", "akk.udpipe", "out.conllu"))
+        text.write_text("\n".join(lines) + "\n", "utf-8")
+        conllu = kalamos.render(kalamos.read(data / "akkadian/oracc/dev"), "conllu", **QUIET)
+        udpipe_peer.train(conllu, model, 10**6, parser=False)
+        systems = {
+            "kalamos": [*KALAMOS, "tag", "--lang", "akk", "-o", output],
+            "UDPipe 1": udpipe_peer.command(model, output, parser=False),
+        }
+        rows = [
+            [name, f"{words / measure(*own, text, repeats=3).processor:,.0f}"]
+            for name, own in systems.items()
+        ]
+    print_table(f"{words:,} Akkadian words", ["System", "Words per CPU second"], rows)
+
+
+tables = {table.__name__: table for table in (accuracy, speed, peer)}
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("table", choices=("accuracy", "speed"))
+parser.add_argument("table", choices=tables)
 parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
 arguments = parser.parse_args()
-(accuracy if arguments.table == "accuracy" else speed)(arguments.data)
+tables[arguments.table](arguments.data)

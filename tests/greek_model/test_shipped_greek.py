@@ -68,4 +68,5 @@ def test_a_number_is_not_taken_for_a_word_without_accents(date):
 
 
 def test_bare_letters_in_an_accented_text_are_not_made_a_word():
-    assert analysis(f"{LETTER} ἤκουσά του λέγοντος. του χαρτ.")[-3][0] == "τις"
+    words = kalamos.parse(f"{LETTER} του χαρτ.").sentences[-1].words
+    assert words[0].lemma == "τις"

@@ -10,6 +10,7 @@ from kalamos.errors import KalamosError
 from kalamos.models import Model
 from kalamos.options import Options
 from kalamos.tasks.arrays import starts_of
+from kalamos.tasks.base import notify_passed_over
 from kalamos.tasks.normalize.ensemble import Ensemble
 from kalamos.tasks.normalize.exceptions import read_exceptions
 from kalamos.tasks.normalize.prepare import foreign_tokens
@@ -94,8 +95,9 @@ class Normalizer:
             return set(map(id, tokens))
         foreign = {id(token) for token in foreign_tokens(document)}
         foreign.update(id(token) for token in tokens if token.text in others)
-        if foreign and (count := sum(id(token) in foreign and bool(scripts[token.text]) for token in tokens)):
-            options.notify(f"{document.origin}: words in another language left as they are: {count}")
+        if foreign:
+            count = sum(id(token) in foreign and bool(scripts[token.text]) for token in tokens)
+            notify_passed_over(options, count, "word")
         return foreign
 
     def _write(self, units: Units, choices: Choices, top: int) -> None:

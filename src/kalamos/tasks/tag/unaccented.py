@@ -7,7 +7,7 @@ from functools import lru_cache
 from kalamos.tasks.tag.pieces import Piece
 from kalamos.tasks.tag.runner import Runner
 from kalamos.tasks.tag.spelling import greek_key
-from kalamos.writing.greek.forms import ACUTE, CIRCUMFLEX, ROUGH, SMOOTH, has_greek, without_accents
+from kalamos.writing.greek.forms import ACUTE, CIRCUMFLEX, GAP, ROUGH, SMOOTH, has_greek, without_accents
 
 _SUBSCRIPT = "\u0345"
 _POLYTONIC = re.compile(f"[{SMOOTH}{ROUGH}{CIRCUMFLEX}]")
@@ -30,14 +30,14 @@ class Accenter:
         is_bare = _lacks_diacritics([greek_key(form) for piece in pieces for form in piece.forms])
         return [
             piece._replace(
-                forms=[self._usual(f) if is_bare or (f.isupper() and len(f) > 1) else f for f in piece.forms]
+                forms=[self._usual(f) if is_bare or _is_in_capitals(f) else f for f in piece.forms]
             )
             for piece in pieces
         ]
 
     def _usual_form(self, form: str) -> str:
         key = greek_key(form)
-        if not has_greek(key):
+        if GAP in key or not has_greek(key):
             return form
         keys = list(_with_marks(without_accents(key)))
         if ACUTE in key:  # the typed accent stands on the right vowel
@@ -67,6 +67,11 @@ def _with_marks(letters: str) -> Iterator[str]:
                 for place, mark in (breathing, accent, subscript):
                     marked[place] += mark
                 yield "".join(marked)
+
+
+def _is_in_capitals(form: str) -> bool:
+    """One capital beside brackets or a gap only starts a name."""
+    return form.isupper() and sum(map(str.isupper, form)) > 1
 
 
 def _monotonic(key: str) -> str:
