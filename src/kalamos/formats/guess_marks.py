@@ -7,6 +7,7 @@ changed in another program no longer matches its mark, and is read as that perso
 import re
 from collections.abc import Mapping, MutableMapping
 from functools import cache, lru_cache
+from math import floor
 from urllib.parse import unquote
 
 from kalamos.document import Annotated, Candidate, Guess
@@ -35,13 +36,13 @@ def write_marks(
     for field, guess in (holder.guesses or {}).items():
         if field not in keys or (value := getattr(holder, field)) is None:
             continue
-        text = str(value)
+        text = f"{value}"
         shown = head_ids.get(text, text) if field == "head" else text
-        mark = f"{_protect(shown)}:{_figure(round(guess.probability * 10_000))}"
+        mark = f"{_protect(shown)}:{_figure(floor(guess.probability * 10_000 + 0.5))}"
         for other in guess.candidates:
             if other.value != text:
                 shown = head_ids.get(other.value, other.value) if field == "head" else other.value
-                mark += f",{_protect(shown)}:{_figure(round(other.probability * 10_000))}"
+                mark += f",{_protect(shown)}:{_figure(floor(other.probability * 10_000 + 0.5))}"
         if first_model is None:
             first_model, marks[model_key] = guess.model, _protect(guess.model)
         marks[keys[field]] = mark if guess.model == first_model else f"{mark}@{_protect(guess.model)}"

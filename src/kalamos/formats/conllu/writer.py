@@ -154,7 +154,7 @@ def _lines(document: Document, sentence: Sentence, scheme: str | None) -> Iterat
             yield _wordless_line(id, token, misc, top, document)
             continue
         if token and row.size > 1:
-            yield _line(f"{id}-{int(id) + row.size - 1}", token.text, [None] * 7, misc)
+            yield _line(f"{id}-{int(id) + row.size - 1}", token.text, ["_"] * 7, misc)
             misc = {}
         elif token and token.text != word.form:
             misc["Token"] = token.text
@@ -176,11 +176,20 @@ def _lines(document: Document, sentence: Sentence, scheme: str | None) -> Iterat
             elif is_past_end:
                 head = misc.pop("head")
         pos, features = word.pos, word.features
-        if word.tag and not word.is_given("pos"):
+        if word.tag and (pos is None or not word.is_given("pos")):
             derived = derived_columns(word.tag, word.lemma)
             pos, features = pos or derived[0], features or derived[1]
         marks = write_marks(word, MARKS, MODEL, id_at) if word.guesses else None
-        yield _line(id, word.form, [word.lemma, pos, word.tag, features, head, relation, deps], misc, marks)
+        cells = [
+            word.lemma or "_",
+            pos or "_",
+            word.tag or "_",
+            features or "_",
+            head or "_",
+            relation or "_",
+            deps or "_",
+        ]
+        yield _line(id, word.form, cells, misc, marks)
         if kept:
             yield from kept.get(id, ())
 
@@ -197,17 +206,17 @@ def _empty_nodes(sentence: Sentence) -> dict[str, list[str]]:
 def _wordless_line(id: str, token: Token, misc: dict[str, str], top: str | None, document: Document) -> str:
     """A deleted token takes no part in the analysis, but a tree must reach every line."""
     if DELETED not in (token.extra or ()):
-        return _line(id, token.text, [None] * 7, misc)
+        return _line(id, token.text, ["_"] * 7, misc)
     head, relation = (top, "dep") if document.meta.get("scheme") == "ud" else ("0", "AuxG")
-    arc = [head, relation] if top else [None, None]
-    return _line(id, token.text, [None, "X", None, None, *arc, None], {"Deleted": "Yes", **misc})
+    arc = [head, relation] if top and head else ["_", "_"]
+    return _line(id, token.text, ["_", "X", "_", "_", *arc, "_"], {"Deleted": "Yes", **misc})
 
 
 def _token_misc(document: Document, token: Token) -> dict[str, str]:
     misc: dict[str, str] = {}
     if (label := line_label(document, token)) is not None:
         misc["Line"] = label
-    if model := reading_model(document, token):
+    if token.signs and (model := reading_model(document, token)):
         misc["MachineReading"] = model
     if token.original is not None:
         misc["Original"] = token.original
@@ -223,18 +232,22 @@ def _token_misc(document: Document, token: Token) -> dict[str, str]:
 
 
 def _line(
-    id: str, form: str, cells: Sequence[str | None], misc: dict[str, str], marks: dict[str, str] | None = None
+    id: str, form: str, cells: list[str], misc: dict[str, str], marks: dict[str, str] | None = None
 ) -> str:
-    columns = [id, form, *[cell or "_" for cell in cells]]
-    if not form or not (every := "".join(columns)).isprintable() or " " in every:
-        columns = [" ".join(column.split()) or "_" for column in columns]
-        if columns[1] != form:
-            misc["Form"] = form
-    marks = marks or {}
-    items = [_item(key, value) for key, value in misc.items() if key not in _STRUCTURAL and key not in marks]
-    items += map("=".join, marks.items())
-    columns.append("|".join(items) or "_")
-    return "\t".join(columns)
+    """`cells` are the seven columns between the form and MISC."""
+    columns = "\t".join(cells)
+    if not form or not (every := form + "".join(cells)).isprintable() or " " in every:
+        columns = "\t".join([" ".join(cell.split()) or "_" for cell in cells])
+        if form != (plain := " ".join(form.split()) or "_"):
+            misc["Form"], form = form, plain
+    items = list(map("=".join, marks.items())) if marks else []
+    if misc:
+        items[:0] = [
+            _item(*item)
+            for item in misc.items()
+            if item[0] not in _STRUCTURAL and item[0] not in (marks or ())
+        ]
+    return f"{id}\t{form}\t{columns}\t{'|'.join(items) or '_'}"
 
 
 @lru_cache(maxsize=1 << 15)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -50,6 +50,7 @@ class Tagger:
         self._is_greek = self.runner.settings.spelling.startswith("greek")
         tags = self.runner.vocabulary.tags
         self._values = [tag.split(FIELD_SEPARATOR) for tag in tags]
+        self._by_field = [list(zip(count(), self._fields, values, strict=False)) for values in self._values]
         self._kinds = np.array(tag_kinds(tags))
         has_greek_trees = self._is_greek and self.runner.vocabulary.labels and self._fields == ("tag",)
         self._agreement = Agreement(tags) if has_greek_trees else None
@@ -89,9 +90,8 @@ class Tagger:
                 hints[number] = [tags[0] + 1 if len(tags) == 1 else 0 for tags in fitting]
         for output in self.runner.run([piece.forms for piece in pieces], hints):
             words = [word for number in output.sentences for word in pieces[number].words]
-            keys = [
-                self.runner.encoder.key(form) for number in output.sentences for form in pieces[number].forms
-            ]
+            forms = (pieces[number].forms for number in output.sentences)
+            keys = list(map(self.runner.encoder.key, chain.from_iterable(forms)))
             self._tag(words, keys, output, options)
             yield output
 
@@ -104,18 +104,20 @@ class Tagger:
         lemmas = self._lemmatiser.rank(keys, tags, output.states)
         name, top = self.name, options.top
         lexicon = analyser.user_lexicon(options, self.runner.encoder.key)
+        has_lemmas = bool(self.runner.lexicon.lemmas)
         for row, (word, key, ranked) in enumerate(zip(words, keys, lemmas, strict=True)):
-            if key == GAP or not self._is_own(word):
+            if key == GAP or (word.language and not self._is_own(word)):
                 continue
             if key in lexicon and self._choose(word, lexicon[key], shares[row], ranked, options):
                 continue
-            for place, (field, value) in enumerate(zip(self._fields, self._values[tags[row]], strict=False)):
-                if (value or getattr(word, field)) and is_open(word, field, options):
+            for place, field, value in self._by_field[tags[row]]:
+                if is_open(word, field, options) if getattr(word, field) is not None else value:
                     others = candidates(self._ranked(shares[row], place), top) if top > 1 else ()
                     word.propose(field, value or None, Guess(name, sure[row], others))
             # What a word with lost letters was is for an editor to say.
-            if self.runner.lexicon.lemmas and GAP not in key and is_open(word, "lemma", options):
-                word.propose("lemma", ranked[0][0], Guess(name, ranked[0][1], candidates(ranked, top)))
+            if has_lemmas and GAP not in key and (word.lemma is None or is_open(word, "lemma", options)):
+                lemma, share = ranked[0]
+                word.propose("lemma", lemma, Guess(name, share, candidates(ranked, top) if top > 1 else ()))
 
     def _choose(
         self, word: Word, entries: list[Analysis], shares: Floats, lemmas: Ranked, options: Options
@@ -144,7 +146,7 @@ class Tagger:
     def _tag_shares(self, words: list[Word], keys: list[str], scores: Floats, options: Options) -> Floats:
         seen = list(map(self._seen_tags, keys))
         rows = np.repeat(np.arange(len(seen)), list(map(len, seen)))
-        scores[rows, [tag for tags in seen for tag in tags]] += _SEEN_WITH_FORM
+        scores[rows, np.fromiter(chain.from_iterable(seen), int)] += _SEEN_WITH_FORM
         for row, word in enumerate(() if options.overwrite else words):
             if (word.lemma or word.tag or word.pos) and (allowed := self._allowed(word, keys[row])):
                 kept = scores[row, allowed]

@@ -67,7 +67,7 @@ def split_label(line: str) -> tuple[str, int, int]:
     """The number in either margin, or "", and where the text beside it starts and ends."""
     if left := _LABEL.match(line):
         return left[1], left.end(), len(line)
-    if right := _RIGHT_LABEL.search(line):
+    if line.rstrip()[-1:].isdecimal() and (right := _RIGHT_LABEL.search(line)):
         return right[1] or right[2], 0, right.start()
     return "", 0, len(line)
 
