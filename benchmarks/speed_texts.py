@@ -35,6 +35,11 @@ def _old_spelling(paths):
             yield from textwrap.wrap(line, _LONGEST_LINE)
 
 
+def _short_lines(texts):
+    """So that a small test set has enough of them."""
+    return (line for text in texts for line in textwrap.wrap(text, 28))
+
+
 def _akkadian(data):
     return _read(*(data / f"akkadian/oracc/test/{project}.zip" for project in ("saao", "rinap", "ribo")))
 
@@ -62,10 +67,14 @@ _TEXTS = {
         line.replace(" -", "").replace("- ", "")
         for line in _column(data / "greek/unlabelled/glaux-text.tsv.xz", 1, 10)
     ),
-    "papyri": lambda data: (
-        line for line in _column(data / "greek/unlabelled/duke-papyri.tsv.xz", 2, 5) if "|" not in line
+    "papyri": lambda data: _short_lines(
+        " ".join(token.original or token.text for token in sentence.tokens)
+        for document in _read(*(data / f"greek/{part}/test.zip" for part in ("papygreek", "papyri")))
+        for sentence in document.sentences
     ),
-    "dutch": lambda data: _column(data / "spelling/statenvertaling-notes.tsv.xz", -2, 2),
+    "dutch": lambda data: _short_lines(
+        path.read_text("utf-8") for path in sorted((data / "spelling/clin2017/test").iterdir())
+    ),
     "german": lambda data: _old_spelling((data / "spelling/histnorm").glob("german-*.test.txt")),
     "french": lambda data: _old_spelling([data / "spelling/freemnorm/test.zip"]),
 }

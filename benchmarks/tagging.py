@@ -65,7 +65,7 @@ def speed(data):
 
 
 def peer(data):
-    """The same plain text to CoNLL-U. UDPipe has learnt only the dev texts, so its accuracy is not compared."""
+    """The same plain text to CoNLL-U. UDPipe learns only the dev texts, so accuracy is not compared."""
     import udpipe_peer
 
     lines = lines_of("akkadian", data, 8000)

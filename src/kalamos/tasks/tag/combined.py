@@ -19,6 +19,7 @@ from kalamos.tasks.tag.plain import Plain, plain_reading
 from kalamos.tasks.tag.proposals import Proposer
 
 _MOST_TAGS, _WORTH_TRYING = 4, log(0.01)
+_BEYOND_LAYOUT = 0.99  # the layout seldom overturns a tag of which the network is so sure
 
 
 class Combined(Decider):
@@ -65,7 +66,7 @@ class Combined(Decider):
             plain = self._plain(key, best[row])
             if not plain or shares[row] < plain.least or _has_given(word, options):
                 continue
-            if plain.is_firm or self._layout is None:
+            if plain.is_firm or self._layout is None or shares[row] > _BEYOND_LAYOUT:
                 decisions[row] = plain.decide(shares[row], options.top)
         return decisions
 
