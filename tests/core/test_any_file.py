@@ -178,4 +178,4 @@ def test_lines_passed_through_are_counted_over_all_batches(cli):
     lines[0].language = "xhu"
     documents = [kalamos.Document(name, "akk", lines) for name in "abc"]
     status, _, message = cli("transliterate", stdin=formats.render(documents, "json").encode())
-    assert (status, message) == (0, "not analysed: 3 lines in another language\n")
+    assert (status, message) == (0, "3 lines in another language left unanalysed\n")

@@ -106,7 +106,7 @@ def test_foreign_words_are_passed_and_counted(model):
     notes = []
     source = '<TEI><text><p>baet λόγος <foreign xml:lang="la">laet</foreign> maet</p></text></TEI>'
     assert str(kalamos.normalize(source, model, notify=notes.append)) == "baat λόγος laet maat"
-    assert notes == ["not analysed: 2 words in another language"]
+    assert notes == ["2 words in another language left unanalysed"]
 
 
 @pytest.mark.parametrize("text", ["τῆς τειμῆς", "𒀀𒈾𒈗"])

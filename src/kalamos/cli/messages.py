@@ -13,8 +13,8 @@ from kalamos.errors import KalamosError
 
 T = TypeVar("T")
 
-# `3 lines were left as they are`: each batch counts its own, and the sum is said at the end.
-_COUNTED = re.compile(r"(\d+) ((?!of )[a-z]+ .+)")
+# `3 lines in another language`: each batch counts its own, and the sum is said at the end.
+_COUNTED = re.compile(r"(\d+) (?!of )([a-z]+?)s? (.+)")
 
 
 def show_error(error: KalamosError) -> None:
@@ -31,14 +31,14 @@ class Messages:
     def __init__(self) -> None:
         self.faults = 0
         self._noted: set[str] = set()
-        self._counts: Counter[str] = Counter()
+        self._counts: Counter[tuple[str, str]] = Counter()
 
     def __enter__(self) -> "Messages":
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        for what, count in self._counts.items():
-            print(count, what, file=sys.stderr)
+        for (unit, rest), count in self._counts.items():
+            print(count, unit + "s" * (count != 1), rest, file=sys.stderr)
         if kind is None and self.faults:
             sys.exit(1)
 
@@ -53,7 +53,7 @@ class Messages:
 
     def notify(self, message: str) -> None:
         if counted := _COUNTED.fullmatch(message):
-            self._counts[counted[2]] += int(counted[1])
+            self._counts[counted[2], counted[3]] += int(counted[1])
         elif message not in self._noted:
             self._noted.add(message)
             print(message, file=sys.stderr)

@@ -109,9 +109,11 @@ def batched(documents: Iterable[Document], size: int = 1000) -> Iterator[list[Do
         yield batch
 
 
-def notify_passed_over(options: Options, count: int, unit: str, language: str = "another language") -> None:
+def notify_passed_over(
+    options: Options, count: int, unit: str, language: str = "another language", why: str = ""
+) -> None:
     if count:
-        options.notify(f"not analysed: {count:,} {unit}{'s' * (count > 1)} in {language}")
+        options.notify(f"{count} {unit}{'s' * (count > 1)} in {language} left unanalysed{why and ': '}{why}")
 
 
 def percent(right: float, total: float) -> float:

@@ -91,7 +91,7 @@ class Pipeline:
                 if self.model
                 else f"`{self.task.name}` has no model for it"
             )
-            notify_passed_over(self.options, count, "text", f"'{language}' ({why})")
+            notify_passed_over(self.options, count, "text", f"'{language}'", why)
         for document in filter(self.takes, documents):
             model = self.model_for(document)
             by_model[model].append(document)
