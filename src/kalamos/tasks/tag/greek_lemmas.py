@@ -14,11 +14,12 @@ from kalamos.tasks.tag.lemmas import UNLIKELY, Lemmatiser, Likely, Ranked
 from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
 from kalamos.tasks.tag.runner import Runner
 from kalamos.tasks.tag.spelling import decomposed
+from kalamos.writing.greek.forms import GAP
 
 _ANALOGIES, _WEAKER = 5, 1.0  # how many are weighed, and how far below the strongest
 _LEAST_FOR_NEW = -3.0  # the log probability that a new lemma's letters and accent need
 _LONG_STEM = 7
-_CLEAR = math.log(0.6)
+_CLEAR, _PLAIN = math.log(0.6), math.log(0.95)
 _UNDER_A_NEW_TAG = 0.9
 _NOT_NEW = accents.Usual()
 # Slots of AGDT's tags and of UD's.
@@ -56,33 +57,33 @@ class Evidence(NamedTuple):
 
 # Log odds, fitted on the development sets by recipes/greek_lemma_weights.py.
 WEIGHTS = Evidence(
-    network=0.21,
-    unlearnt=0.56,
-    seen_with_form=0.88,
-    form_count=0.58,
-    known=2.39,
-    same_kind=1.42,
-    lemma_count=0.12,
-    attested=0.16,
-    analogy=-1.07,
-    share=0.79,
-    stem=0.42,
-    new_compound=0.23,
-    is_form=0.49,
-    keeps_accent=0.6,
-    wrong_kind=-0.54,
-    other_gender=-1.09,
-    unaccented=-0.18,
-    capital=0.49,
-    nominal_network=0.06,
-    name_analogy=-0.91,
-    odd_accent=-1.75,
-    usual_accent=0.65,
-    ending=0.29,
-    new_attested=0.88,
-    oblique_form=0.57,
+    network=0.25,
+    unlearnt=0.74,
+    seen_with_form=0.84,
+    form_count=0.37,
+    known=2.31,
+    same_kind=1.44,
+    lemma_count=0.19,
+    attested=0.2,
+    analogy=-1.31,
+    share=0.52,
+    stem=0.44,
+    new_compound=0.5,
+    is_form=0.59,
+    keeps_accent=0.71,
+    wrong_kind=-0.44,
+    other_gender=-0.8,
+    unaccented=-0.28,
+    capital=0.5,
+    nominal_network=0.0,
+    name_analogy=-0.7,
+    odd_accent=-1.63,
+    usual_accent=0.67,
+    ending=0.24,
+    new_attested=0.74,
+    oblique_form=0.51,
 )
-NONE_OF_THESE = 1.21
+NONE_OF_THESE = 1.15
 
 
 class _About(NamedTuple):
@@ -125,6 +126,8 @@ class GreekLemmatiser(Lemmatiser):
         """A form with one lemma keeps it under a new tag of the same kind, such as another case."""
         if settled := super()._settled_by_lexicon(key, tag):
             return settled
+        if GAP in key:  # such a word gets no lemma
+            return [(key, 0.0)]
         analyses = self._lexicon.analyses(key)
         if (
             analyses
@@ -147,7 +150,9 @@ class GreekLemmatiser(Lemmatiser):
         )
         # Most doubt is between known lemmas, and the search for new ones is slow.
         is_clear = is_met or any(self._is_clear(lemma, own_class, edited, likely) for lemma in known[:2])
-        analogies = {} if is_clear else self._analogies(key, tag)
+        # Analogies mend a verb's stem, but add nothing to other letters of which the network is sure.
+        is_plain = not verbal and next(iter(edited.values()), UNLIKELY) > _PLAIN
+        analogies = {} if is_clear or is_plain else self._analogies(key, tag)
         new = () if is_clear else _new_spellings(edited, likely)
         for lemma in dict.fromkeys((*seen, *analogies, *known, *new)):
             letters, accent, capital, count, classes, own_key, attested, is_verb, own_vowel = self._about(

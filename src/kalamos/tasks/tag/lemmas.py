@@ -18,6 +18,7 @@ from kalamos.tasks.tag.runner import Floats, Runner
 Ranked = list[tuple[str, float]]
 
 UNLIKELY = -7.0  # an edit with a lower log probability is not tried, and counts for this much
+_DOMINANT = 0.9  # a lemma with this share of a form and its tag needs no weighing
 # Log odds for a candidate, chosen on development data.
 _KNOWN_LEMMA, _SAME_KIND, _KNOWN_ANALYSIS, _ATTESTED_AS_FORM = 1.5, 2.0, 3.0, 1.5
 _NONE_OF_THESE = -2.0
@@ -80,7 +81,9 @@ class Lemmatiser:
 
     def _settled_by_lexicon(self, key: str, tag: int) -> Ranked:
         met = [(lemma, count) for lemma, known, count in self._lexicon.analyses(key) if known == tag]
-        return [(met[0][0], met[0][1] / (met[0][1] + self._lexicon.novelty))] if len(met) == 1 else []
+        total = sum([count for _, count in met]) + self._lexicon.novelty
+        is_clear = len(met) == 1 or (met and met[0][1] >= _DOMINANT * total)
+        return [(lemma, count / total) for lemma, count in met] if is_clear else []
 
     def _scores(self, key: str, tag: int, likely: Likely) -> tuple[dict[str, float], float]:
         """Log odds for each candidate, and for none of them."""
