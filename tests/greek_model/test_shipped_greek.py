@@ -70,3 +70,8 @@ def test_a_number_is_not_taken_for_a_word_without_accents(date):
 def test_bare_letters_in_an_accented_text_are_not_made_a_word():
     words = kalamos.parse(f"{LETTER} του χαρτ.").sentences[-1].words
     assert words[0].lemma == "τις"
+
+
+@pytest.mark.parametrize("word", ["ⲁⲛⲟⲕ", "dominé"])
+def test_a_word_in_another_alphabet_gets_no_greek_lemma(word):
+    assert analysis(f"ἔγραψα {word} σοι.")[1][:2] == (None, None)

@@ -64,7 +64,7 @@ def _mixed(
     """The latest ranking counts as far as the signs that it rests on are right; the first, for the rest."""
     is_same = keys[now[0], GLYPHS][:, :, None] == keys[first[0], GLYPHS][:, None]
     earlier = first[1] * (1 - trust[:, None])
-    in_both = now[1] * trust[:, None] + (is_same * earlier[:, None]).sum(2)
+    in_both = now[1] * trust[:, None] + np.einsum("snf,sf->sn", is_same, earlier)
     only_first = np.where(is_same.any(1), -1, earlier)
     order = np.argsort(-np.hstack([in_both, only_first]), 1, kind="stable")[:, : now[0].shape[1]]
     readings, mixed, latest = (

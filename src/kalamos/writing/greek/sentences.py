@@ -1,6 +1,5 @@
 """Split a document's lines into sentences, tokens and words, as the treebanks do."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -12,7 +11,6 @@ from kalamos.writing.greek.scan import Written, scan, sentence_ends, split_label
 
 # The key in `Token.extra` of a token that the scribe or the editor struck out. It has no word.
 DELETED = "deleted"
-_LATIN_LETTERS = re.compile(r"[A-Za-z]{2,}")
 
 
 def is_greek(document: Document) -> bool:
@@ -69,5 +67,6 @@ def _spacing(lines: Sequence[Line], token: Written, following: Written | None) -
 
 @lru_cache(maxsize=1 << 16)
 def _script_language(text: str) -> str | None:
-    """A word in Latin letters is not Greek; nothing says what it is."""
-    return "und" if _LATIN_LETTERS.fullmatch(plain_form(text)) else None
+    """A word in another alphabet is not Greek; nothing says what it is."""
+    plain = plain_form(text)
+    return "und" if len(plain) > 1 and plain.isalpha() and not has_greek(plain) else None
