@@ -46,9 +46,9 @@ def is_borrowed(analysis: Analysis) -> bool:
 
 def fitting(word: Word, options: Options) -> list[int]:
     """The places of the word's candidates that agree with the lemma and the tag that a person gave."""
-    lemma, tag = (
-        getattr(word, f) if word.is_given(f) and not options.overwrite else None for f in ("lemma", "tag")
-    )
+    if options.overwrite or not (word.lemma or word.tag):
+        return list(range(len(word.analyses or ())))
+    lemma, tag = (getattr(word, f) if word.is_given(f) else None for f in ("lemma", "tag"))
     return [
         place
         for place, analysis in enumerate(word.analyses or ())

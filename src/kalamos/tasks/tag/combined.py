@@ -1,8 +1,8 @@
 """The default engine: it weighs the lexicon, three lemmatisers, the tag heads and an analyser together."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, product, repeat
 from math import exp, log, log1p
 
 import numpy as np
@@ -88,52 +88,55 @@ class Combined(Decider):
         tags = self._tags(chunk, rows, offers, options)
         lemma_places: list[int] = []
         tag_places: list[int] = []
-        counts: dict[int, int] = {}  # by pair, for those that training saw with the form
-        listed: dict[int, tuple[str, float, float]] = {}  # by pair: an analysis, its sense's count, its fit
-        starts, cases = [], []
+        counts: list[int] = []  # of each pair with the form, in training
+        listed: list[int] = []  # the pairs that are an analyser's
+        analyses: list[Analysis] = []
+        fits: list[float] = []
+        sizes, cases = [], []
         for row, offer, own_lemmas, own_tags in zip(
             rows, offers, _by_word(lemmas), _by_word(tags), strict=True
         ):
-            form, start = self.known.form(chunk.keys[row]), len(lemma_places)
-            starts.append(start)
+            form = self.known.form(chunk.keys[row])
+            if offer:
+                places, pairs = self._listed_pairs(offer, own_tags)
+                listed += range(len(counts), len(counts) + len(pairs))
+                analyses += map(offer.__getitem__, places)
+                own_fits, offered = chunk.context.fits.get(id(chunk.words[row])), chunk.offered[row]
+                fits += [own_fits[offered[place]] for place in places] if own_fits else [0.0] * len(pairs)
+            else:
+                pairs = list(product(own_lemmas, own_tags))
+            lemma_places += [own_lemmas[lemma] for lemma, _ in pairs]
+            tag_places += [own_tags[tag] for _, tag in pairs]
+            counts += map(form.pairs.get, pairs, repeat(0)) if form.total else repeat(0, len(pairs))
+            sizes.append(len(pairs))
             cases.append(LISTED if offer else SEEN if form.total else UNSEEN)
-            if not offer:
-                lemma_places += [place for place in own_lemmas.values() for _ in own_tags]
-                tag_places += [*own_tags.values()] * len(own_lemmas)
-                first = start - lemma_places[start] * len(own_tags) - tag_places[start]
-                for (lemma, tag), count in form.pairs.items():
-                    if lemma in own_lemmas and tag in own_tags:
-                        counts[first + own_lemmas[lemma] * len(own_tags) + own_tags[tag]] = count
-                continue
-            fits = chunk.context.fits.get(id(chunk.words[row]))
-            for place, analysis in zip(chunk.offered[row], offer, strict=True):
-                lemma = analysis.lemma
-                for tag in (
-                    [analysis.tag] if self._is_whole_tag(analysis.tag) else _having(own_tags, analysis.tag)
-                ):
-                    counts[len(tag_places)] = form.pairs.get((lemma, tag), 0)
-                    listed[len(tag_places)] = (
-                        analysis.key,
-                        self._sense(lemma, analysis.gloss),
-                        fits[place] if fits else 0.0,
-                    )
-                    lemma_places.append(own_lemmas[lemma])
-                    tag_places.append(own_tags[tag])
-        pairs = np.array([lemma_places, tag_places])
-        features = np.zeros((len(tag_places), len(choices.PAIR_WEIGHTS)), np.float32)
-        features[list(counts), 0] = np.log1p(list(counts.values()))
-        features[:, 1:3] = self._suitabilities(lemmas.values, tags.values, pairs)
-        keys: list[str | None] = [None] * len(tag_places)
-        if listed:
-            features[list(listed), 3:] = [own[1:] for own in listed.values()]
-            for pair, own in listed.items():
-                keys[pair] = own[0]
-        sizes = np.diff(starts, append=len(tag_places))
-        return Choices(lemmas, tags, pairs[0], pairs[1], features, keys, sizes, np.array(cases))
+        placed = np.array([lemma_places, tag_places])
+        features = np.zeros((len(counts), len(choices.PAIR_WEIGHTS)), np.float32)
+        features[:, 0] = np.log1p(counts)
+        features[:, 1:3] = self._suitabilities(lemmas.values, tags.values, placed)
+        features[listed, 3:] = np.array([[self._sense(a.lemma, a.gloss) for a in analyses], fits]).T
+        keys = np.full(len(counts), None, object)
+        keys[listed] = [analysis.key for analysis in analyses]
+        return Choices(
+            lemmas, tags, placed[0], placed[1], features, keys.tolist(), np.array(sizes), np.array(cases)
+        )
+
+    def _listed_pairs(
+        self, offer: list[Analysis], tags: Mapping[str, int]
+    ) -> tuple[Sequence[int], list[tuple[str, str]]]:
+        """Each analysis's place, with its lemma and tag. One without a whole tag has a pair for each that fits."""
+        if len(self.fields) == 1 and all([analysis.tag for analysis in offer]):
+            return range(len(offer)), [(analysis.lemma, analysis.tag) for analysis in offer]
+        found = [
+            (place, (analysis.lemma, tag))
+            for place, analysis in enumerate(offer)
+            for tag in ([analysis.tag] if self._is_whole_tag(analysis.tag) else _having(tags, analysis.tag))
+        ]
+        return [place for place, _ in found], [pair for _, pair in found]
 
     def _suitabilities(self, lemmas: list[str], tags: list[str], pairs: Array) -> Array:
         """Worked out once for each distinct lemma and part of speech."""
-        (heads, of_lemma), (kinds, of_tag) = _numbered(lemmas), _numbered(map(self.known.kind, tags))
+        (heads, of_lemma), (kinds, of_tag) = _numbered(lemmas), _numbered(list(map(self.known.kind, tags)))
         distinct, which = np.unique(of_lemma[pairs[0]] * len(kinds) + of_tag[pairs[1]], return_inverse=True)
         found = [self._suits(heads[n // len(kinds)], kinds[n % len(kinds)]) for n in distinct.tolist()]
         suitabilities: Array = np.array(found, np.float32)[which]
@@ -155,7 +158,7 @@ class Combined(Decider):
         owners, counts = [], []
         for n, row in enumerate(rows):
             word, form, offer = chunk.words[row], self.known.form(chunk.keys[row]), offers[n]
-            own = [analysis.tag for analysis in offer if self._is_whole_tag(analysis.tag)]
+            own = [analysis.tag for analysis in offer if analysis.tag] if len(self.fields) == 1 else []
             if len(own) < max(len(offer), 1):
                 guessed = [*likely[n][:_MOST_TAGS], *filter(None, list(form.tags)[:_MOST_TAGS])]
                 guessed += [composed[n][0]] if composed else []
@@ -173,7 +176,7 @@ class Combined(Decider):
             owners += [n] * len(distinct)
             counts += [form.tags.get(tag, 0) for tag in distinct]
         words, numbers = np.array(owners), np.array([self.tag_numbers.get(tag, -1) for tag in values])
-        is_other = np.array([tag == OTHER for tag in values])
+        is_other = np.array(values, object) == OTHER
         whole = np.where(numbers < 0, UNLEARNT, scores[words, numbers].clip(UNLEARNT))
         left = np.log((1 - np.bincount(words, np.exp(whole) * (numbers >= 0))).clip(exp(UNLEARNT)))[words]
         by_slot = whole
@@ -239,11 +242,10 @@ def _having(tags: Sequence[str] | Mapping[str, int], field: str) -> list[str]:
     return [tag for tag in tags if field in tag.split(FIELD_SEPARATOR)] or list(tags)
 
 
-def _numbered(values: Iterable[str]) -> tuple[list[str], Array]:
+def _numbered(values: Sequence[str]) -> tuple[list[str], Array]:
     """The distinct values, and each value's place among them."""
-    numbers: dict[str, int] = {}
-    places = np.array([numbers.setdefault(value, len(numbers)) for value in values])
-    return list(numbers), places
+    numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    return list(numbers), np.fromiter(map(numbers.__getitem__, values), int, len(values))
 
 
 def _by_word(found: Values) -> list[dict[str, int]]:
@@ -256,7 +258,7 @@ def _by_word(found: Values) -> list[dict[str, int]]:
 
 def _best(found: Choices, shares: Array) -> Iterator[Decision]:
     """For each word, the likeliest pair; each value has the probability of all its pairs."""
-    is_real = [np.array([value != OTHER for value in part.values]) for part in (found.lemmas, found.tags)]
+    is_real = [np.array(part.values, object) != OTHER for part in (found.lemmas, found.tags)]
     rows = np.repeat(np.arange(len(found.sizes)), found.sizes)
     starts = starts_of(found.sizes)
     order = np.lexsort((-np.where(is_real[0][found.lemma] & is_real[1][found.tag], shares, -1), rows))
@@ -268,8 +270,8 @@ def _best(found: Choices, shares: Array) -> Iterator[Decision]:
     for lemma, tag, start, size in zip(lemmas, tags, starts.tolist(), found.sizes.tolist(), strict=True):
         chosen: dict[str, float] = {}
         for pair in ordered[start : start + size] if found.keys[start] else ():
-            key = str(found.keys[pair])
-            chosen[key] = min(chosen.get(key, 0.0) + probabilities[pair], 1.0)
+            key, share = found.keys[pair] or "", probabilities[pair]
+            chosen[key] = min(chosen[key] + share, 1.0) if key in chosen else share
         yield Decision(lemma, tag, list(chosen.items()))
 
 

@@ -257,5 +257,5 @@ def _summed(ranked: list[tuple[str, float]]) -> Ranked:
         return ranked
     totals: dict[str, float] = {}
     for value, probability in ranked:
-        totals[value] = min(totals.get(value, 0.0) + probability, 1.0)
-    return list(totals.items())
+        totals[value] = totals.get(value, 0.0) + probability
+    return [(value, total if total < 1 else 1.0) for value, total in totals.items()]
