@@ -124,8 +124,8 @@ class Combined(Decider):
     def _listed_pairs(
         self, offer: list[Analysis], tags: Mapping[str, int]
     ) -> tuple[Sequence[int], list[tuple[str, str]]]:
-        """Each analysis's place, with its lemma and tag. One without a whole tag has a pair for each that fits."""
-        if len(self.fields) == 1 and all([analysis.tag for analysis in offer]):
+        """The pairs, with the place of each one's analysis. One without a whole tag has all that fit."""
+        if len(self.fields) == 1 and all(analysis.tag for analysis in offer):
             return range(len(offer)), [(analysis.lemma, analysis.tag) for analysis in offer]
         found = [
             (place, (analysis.lemma, tag))
