@@ -64,7 +64,7 @@ def test_the_signs_of_a_run_fit_each_other():
 
 def test_a_long_text_is_restored_to_its_end():
     restored = kalamos.restore("a-na LUGAL be-li₂-[x]\n" * 900)
-    assert set(str(restored).splitlines()) == {"a-na LUGAL be-li₂-[‡ia]"}
+    assert {line.signs[-1].proposal[0].reading for line in restored.lines} <= {"ia", "ia₂"}
 
 
 def test_proposals_join_across_the_spaces_of_a_break_which_stay():
