@@ -1,4 +1,4 @@
-"""Raw Greek to CoNLL-U on one core, against UDPipe 1; and cold start and peak memory.
+"""Raw Greek to CoNLL-U, against UDPipe 1; and cold start and peak memory.
 
 usage: python benchmarks/greek_speed.py [DATA] [UDPIPE_MODEL] [MODEL]
 
@@ -26,7 +26,6 @@ REPEATS = 3
 def main(
     data: str = "../shared/data", udpipe_model: str = "perseus.udpipe", model: str = "parse-grc"
 ) -> None:
-    os.environ["OMP_NUM_THREADS"] = "1"
     greek = Path(data) / "greek"
     if not Path(udpipe_model).exists():
         with zipfile.ZipFile(greek / "ud-perseus/train.zip") as archive:
@@ -48,9 +47,15 @@ def main(
         }
         rows = []
         for name, command in systems.items():
+            os.environ.pop("OMP_NUM_THREADS", None)
+            by_clock = round(words / measure(*command, long, repeats=REPEATS).seconds)
+            os.environ["OMP_NUM_THREADS"] = "1"
             start, run = (measure(*command, text, repeats=REPEATS) for text in (short, long))
-            rows.append((name, round(words / run.processor), f"{start.processor:.2f}", round(run.megabytes)))
-    print_table(f"{words} words", ("System", "Words per CPU second", "Cold start, CPU s", "Peak MB"), rows)
+            rows.append(
+                (name, round(words / run.processor), by_clock, f"{start.processor:.2f}", round(run.megabytes))
+            )
+    header = "System", "Words a second, one core", "All cores", "Cold start, s", "Peak MB"
+    print_table(f"{words} words", header, rows)
 
 
 if __name__ == "__main__":
