@@ -98,7 +98,8 @@ def browse(address: str, name: str) -> list[list]:
 
             with timing(loads, busy):
                 page.goto(f"{address}/#text?{urlencode({'name': name})}", wait_until="commit")
-                page.wait_for_selector(".sign")
+                # Checked at each frame: `wait_for_selector` backs off to half a second.
+                page.wait_for_function("() => document.querySelector('.sign')")
                 page.evaluate("() => document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
         before = busy()
         frames = page.evaluate(SCROLL, FRAMES)
