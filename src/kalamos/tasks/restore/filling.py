@@ -49,11 +49,8 @@ def fill(ranker: Ranker, text: Text, signs: Signs, is_lost: Array, top: int, to_
         if not len(waiting):
             break
         chosen, at = readings[due, 0], places[due]
-        signs.readings[at], signs.glyphs[at], signs.keys[at] = (
-            chosen,
-            ranker.glyphs[chosen],
-            ranker.keys[chosen],
-        )
+        signs.readings[at] = chosen
+        signs.glyphs[at], signs.keys[at] = ranker.glyphs[chosen], ranker.keys[chosen]
         latest = ranker.best(text, signs, places[waiting], readings.shape[1])
     return Filling(signs.units[places], readings[:, :top], probabilities[:, :top], given_others)
 

@@ -41,7 +41,8 @@ class Accenter:
             return form
         keys = list(_with_marks(without_accents(key)))
         if ACUTE in key:  # the typed accent stands on the right vowel
-            keys = [other for other in keys if _monotonic(other) == _monotonic(key)] + [key]
+            keys = [other for other in keys if _monotonic(other) == _monotonic(key)]
+        keys.append(key)  # a user's model may have learnt the word as it is
         usual = max(keys, key=self._times)
         if _NUMBER.fullmatch(key) and self._times(usual) < _COMMON:
             return form
