@@ -68,8 +68,12 @@ def log_softmax(scores: Array) -> Array:
     return logs
 
 
+def hash_key(key: str) -> int:
+    return crc32(key.encode())
+
+
 def hash_keys(keys: Iterable[str]) -> NDArray[np.uint32]:
-    return np.fromiter(map(crc32, map(str.encode, keys)), np.uint32)
+    return np.fromiter(map(hash_key, keys), np.uint32)
 
 
 class SortedHashes:
@@ -81,7 +85,7 @@ class SortedHashes:
         self._starts = np.append(0, np.bincount(hashed >> 16, minlength=1 << 16).cumsum()).data
 
     def rows(self, key: str) -> range:
-        wanted = crc32(key.encode())
+        wanted = hash_key(key)
         stop = self._starts[(wanted >> 16) + 1]
         start = bisect_left(self._hashes, wanted, self._starts[wanted >> 16], stop)
         return range(start, bisect_right(self._hashes, wanted, start, stop))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from kalamos.document import Document, Sentence, Token
+from kalamos.formats import reading_marks
 from kalamos.formats.conllu.names import (
     COMMENTS,
     DEPS,
@@ -176,7 +177,7 @@ def _lines(document: Document, sentence: Sentence, scheme: str | None) -> Iterat
             elif is_past_end:
                 head = misc.pop("head")
         pos, features = word.pos, word.features
-        if word.tag and (pos is None or not word.is_given("pos")):
+        if word.tag and not word.is_given("pos"):
             derived = derived_columns(word.tag, word.lemma)
             pos, features = pos or derived[0], features or derived[1]
         marks = write_marks(word, MARKS, MODEL, id_at) if word.guesses else None
@@ -216,8 +217,8 @@ def _token_misc(document: Document, token: Token) -> dict[str, str]:
     misc: dict[str, str] = {}
     if (label := line_label(document, token)) is not None:
         misc["Line"] = label
-    if token.signs and (model := reading_model(document, token)):
-        misc["MachineReading"] = model
+    if model := reading_model(document, token):
+        misc[reading_marks.KEY] = model
     if token.original is not None:
         misc["Original"] = token.original
     if token.normal is not None:

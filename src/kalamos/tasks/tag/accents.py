@@ -1,14 +1,13 @@
 """Where a new Greek lemma has its accent: by the rules, and by known lemmas that end alike."""
 
 import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from kalamos.tasks.arrays import Array, SortedHashes, Stored
+from kalamos.tasks.arrays import Array, SortedHashes, Stored, hash_key
 from kalamos.tasks.tag import edits
 from kalamos.tasks.tag.lexicon import NO_TAG, Lexicon
 from kalamos.tasks.tag.spelling import decomposed
@@ -62,7 +61,7 @@ def learn_endings(lexicon: Lexicon, kinds: Mapping[int, str]) -> dict[str, Array
         for lemma, tag, _ in lexicon.spelt(letters):
             if tag != NO_TAG and (accent := edits.accent_of(lemma)) in ACCENTS[1:]:
                 for ending in {letters[-length:] for length in _ENDINGS}:
-                    found[zlib.crc32((kinds[tag] + edits.capital_of(lemma) + ending).encode())][accent] += 1
+                    found[hash_key(kinds[tag] + edits.capital_of(lemma) + ending)][accent] += 1
     rows = [
         (key, ACCENTS.index(accent), 100 * count // (counts.total() + 1))
         for key, counts in sorted(found.items())

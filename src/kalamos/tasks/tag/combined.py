@@ -125,8 +125,6 @@ class Combined(Decider):
         self, offer: list[Analysis], tags: Mapping[str, int]
     ) -> tuple[Sequence[int], list[tuple[str, str]]]:
         """The pairs, with the place of each one's analysis. One without a whole tag has all that fit."""
-        if len(self.fields) == 1 and all(analysis.tag for analysis in offer):
-            return range(len(offer)), [(analysis.lemma, analysis.tag) for analysis in offer]
         found = [
             (place, (analysis.lemma, tag))
             for place, analysis in enumerate(offer)
@@ -158,7 +156,7 @@ class Combined(Decider):
         owners, counts = [], []
         for n, row in enumerate(rows):
             word, form, offer = chunk.words[row], self.known.form(chunk.keys[row]), offers[n]
-            own = [analysis.tag for analysis in offer if analysis.tag] if len(self.fields) == 1 else []
+            own = [analysis.tag for analysis in offer if self._is_whole_tag(analysis.tag)]
             if len(own) < max(len(offer), 1):
                 guessed = [*likely[n][:_MOST_TAGS], *filter(None, list(form.tags)[:_MOST_TAGS])]
                 guessed += [composed[n][0]] if composed else []

@@ -5,7 +5,6 @@ analyser's order, the determinative that a lemma expects, and what else the clau
 """
 
 import re
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
 from operator import or_
@@ -15,7 +14,7 @@ import numpy as np
 from msgspec.structs import astuple
 
 from kalamos.document import Analysis, Document, Word
-from kalamos.tasks.arrays import Array, mix
+from kalamos.tasks.arrays import Array, hash_key, mix
 from kalamos.tasks.tag.cuneiform import cuneiform_key, determinatives
 from kalamos.tasks.tag.passages import is_in
 from kalamos.writing.hittite import part_of_speech, split_tag
@@ -62,9 +61,7 @@ class _Offer(NamedTuple):
     opens_clause: bool
 
 
-@lru_cache(maxsize=1 << 16)
-def hashed(text: str) -> int:
-    return zlib.crc32(text.encode())
+hashed = lru_cache(maxsize=1 << 16)(hash_key)
 
 
 @lru_cache(maxsize=1 << 14)

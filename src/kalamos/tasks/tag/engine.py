@@ -106,18 +106,18 @@ class Tagger:
         lexicon = analyser.user_lexicon(options, self.runner.encoder.key)
         has_lemmas = bool(self.runner.lexicon.lemmas)
         for row, (word, key, ranked) in enumerate(zip(words, keys, lemmas, strict=True)):
-            if key == GAP or (word.language and not self._is_own(word)):
+            if key == GAP or not self._is_own(word):
                 continue
             if key in lexicon and self._choose(word, lexicon[key], shares[row], ranked, options):
                 continue
             for place, field, value in self._by_field[tags[row]]:
-                if is_open(word, field, options) if getattr(word, field) is not None else value:
+                if (value or getattr(word, field)) and is_open(word, field, options):
                     others = candidates(self._ranked(shares[row], place), top) if top > 1 else ()
                     word.propose(field, value or None, Guess(name, sure[row], others))
             # What a word with lost letters was is for an editor to say.
-            if has_lemmas and GAP not in key and (word.lemma is None or is_open(word, "lemma", options)):
+            if has_lemmas and GAP not in key and is_open(word, "lemma", options):
                 lemma, share = ranked[0]
-                word.propose("lemma", lemma, Guess(name, share, candidates(ranked, top) if top > 1 else ()))
+                word.propose("lemma", lemma, Guess(name, share, candidates(ranked, top)))
 
     def _choose(
         self, word: Word, entries: list[Analysis], shares: Floats, lemmas: Ranked, options: Options

@@ -95,6 +95,15 @@ def tag_kinds(tags: Sequence[str]) -> list[str]:
     return [slots[0] for slots in tag_slots(tags)]
 
 
+def letter_numbers(letters: Sequence[str]) -> NDArray[np.int32]:
+    """By code point, to be read with `take(mode="clip")`. Point 0 is padding."""
+    points = list(map(ord, letters))
+    numbers = np.full(max([*points, 1]) + 2, UNKNOWN, np.int32)
+    numbers[points] = np.arange(len(points)) + UNKNOWN + 1
+    numbers[0] = PADDING
+    return numbers
+
+
 class Forms(NamedTuple):
     """The form encoder's inputs, a row for each form."""
 
@@ -114,10 +123,7 @@ class FormEncoder:
         self._lexicon = lexicon
         self._vectors, self._attested = vectors, SortedHashes(vectors.hashes)
         self._words = {key: number for number, key in enumerate(vocabulary.words, 1)}
-        points = [ord(character) for character in vocabulary.characters]
-        self._characters = np.full(max(points) + 2, UNKNOWN, np.int32)
-        self._characters[points] = np.arange(len(points)) + UNKNOWN + 1
-        self._characters[0] = PADDING
+        self._characters = letter_numbers(vocabulary.characters)
 
     def encode(self, forms: Sequence[str]) -> Forms:
         keys = [self.key(form) for form in forms]

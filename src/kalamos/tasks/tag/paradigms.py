@@ -5,7 +5,6 @@ is what such an ending leaves of a known form. A compound verb also teaches its 
 """
 
 import math
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -14,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kalamos.tasks.arrays import SortedHashes
+from kalamos.tasks.arrays import SortedHashes, hash_key
 from kalamos.tasks.tag.lexicon import Lexicon
 from kalamos.writing.greek.forms import without_accents
 from kalamos.writing.greek.verbs import compound, split_preverbs, unaugmented
@@ -95,7 +94,7 @@ def learn_paradigms(lexicon: Lexicon) -> dict[str, NDArray[Any]]:
                 for stem in {stem for letters in (rest, *plain) for stem in _stems(letters, endings[tag])}:
                     stems[stem][numbers[verb]] += 1
     rows = [
-        (zlib.crc32(stem.encode()), lemma, math.ceil(_WHOLE * count / (found.total() + 1)))
+        (hash_key(stem), lemma, math.ceil(_WHOLE * count / (found.total() + 1)))
         for stem, found in stems.items()
         for lemma, count in found.most_common(_LEMMAS_OF_A_STEM)
     ]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kalamos.models import Model
-from kalamos.tasks.tag.features import PADDING, UNKNOWN
+from kalamos.tasks.tag.features import PADDING, letter_numbers
 from kalamos.tasks.tag.runner import Floats, Runner
 
 END = PADDING  # stands before a lemma's first letter, and after its last
@@ -30,10 +30,8 @@ def by_width(characters: Numbers) -> Iterator[tuple[NDArray[np.intp], int]]:
 class Speller:
     def __init__(self, letters: Sequence[str]) -> None:
         self._letters = ["", "", *letters]
-        points = list(map(ord, letters))
-        self._numbers = np.full(max([*points, 1]) + 2, UNKNOWN, np.int32)
-        self._numbers[points] = np.arange(len(points)) + UNKNOWN + 1
-        self._numbers[:2] = END, -1
+        self._numbers = letter_numbers(letters)
+        self._numbers[1] = -1  # fills up a row
 
     def encode(self, lemmas: Sequence[str]) -> Numbers:
         """A row for each lemma: END, its letters, END, and then -1."""

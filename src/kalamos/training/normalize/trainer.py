@@ -12,6 +12,7 @@ from msgspec import Meta
 
 from kalamos.errors import KalamosError
 from kalamos.models import UNDETERMINED, Credit, Model, pack_arrays, save_model
+from kalamos.models.settings import Count, Share
 from kalamos.tasks.arrays import Array
 from kalamos.tasks.normalize.engine import tables_of
 from kalamos.tasks.normalize.lexicon import Lexicon
@@ -51,14 +52,14 @@ class Settings(msgspec.Struct):
     text: str = ""  # a file, folder or zip of modern running text
     frequencies: Annotated[int, Meta(ge=0)] = 200_000  # how many of wordfreq's words to take
     events: Annotated[int, Meta(ge=2)] = 60_000  # bounds the n-gram tables, and so the model's size
-    held_out: Annotated[int, Meta(ge=1)] = 250_000  # the most tokens that the ranker learns from
-    dev_share: Annotated[float, Meta(ge=0, lt=1)] = 0.1  # of the ranker's loss; 0 keeps dev out of it
+    held_out: Count = 250_000  # the most tokens that the ranker learns from
+    dev_share: Share = 0.1  # of the ranker's loss; 0 keeps dev out of it
     learn_dev: bool = False  # after tuning, add the dev pairs to the tables
     caution: Annotated[float, Meta(ge=0, le=1)] = 0.0
     cnn: bool = False  # with the default engine, train the network too
     depth: Annotated[int, Meta(ge=2, multiple_of=2)] = 40
-    width: Annotated[int, Meta(ge=1)] = 64
-    dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.5
+    width: Count = 64
+    dropout: Share = 0.5
     epochs: Annotated[float, Meta(gt=0)] = 20
     minutes: Annotated[float, Meta(gt=0)] | None = None
 

@@ -125,7 +125,7 @@ def instructive_edits(lexicon: Lexicon, letters: Callable[[str], str]) -> dict[t
     """By key and lemma: the edits of rare and of ambiguous forms."""
     edits = {}
     for key in lexicon.forms:
-        analyses = list(lexicon.analyses(key))
+        analyses = lexicon.analyses(key)
         lemmas = dict.fromkeys(lemma for lemma, _, _ in analyses)
         if len(lemmas) > 1 or sum(count for _, _, count in analyses) <= _RARE:
             edits.update({(key, lemma): edit_between(letters(key), lemma) for lemma in lemmas})

@@ -314,7 +314,6 @@ def _inherit(network: TaggerNetwork, earlier: TaggerNetwork, base: Model) -> Non
         load_weights(part, base.read(f"{name}.onnx"))
     tables = [[part for part in own.modules() if isinstance(part, SlotTable)] for own in (network, earlier)]
     for ours, theirs in zip(*tables, strict=True):
-        ours.own.add_(
-            theirs.own.mean(0)
-        )  # a new class starts as the average one, so that it is never the best
+        # A new class starts as the average one, so that it is never the best.
+        ours.own.add_(theirs.own.mean(0))
     inherit(network, earlier)
