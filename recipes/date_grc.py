@@ -14,16 +14,20 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
+from greek_literature import undatable
 from shipping import card, command_line
+from tagger_runs import add_files
 
 import kalamos
 from kalamos.models import Credit
+from kalamos.tasks.date.undatable import FILE
 
 SETTINGS = {"longest": 2}  # listing the texts of each triple of words would cost 2 MB, and gain little
 SAMPLE_ROWS = 2000
 CREDITS = [
     Credit("Duke papyri", "CC BY-SA 4.0", "Duke Databank; Keersmaekers, Depauw"),
     Credit("Dates and places", "CC BY 3.0", "Heidelberger Gesamtverzeichnis; tabulated by Cullhed"),
+    Credit("GLAUx texts", "CC BY or BY-SA", "GLAUx; Perseus; First1KGreek"),
 ]
 
 
@@ -66,10 +70,10 @@ def write_tables(greek: Path, folder: Path, most: int | None = None) -> None:
 
 def main(data: Path, output: Path, device: str, effort: str) -> None:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        write_tables(data / "greek", folder, SAMPLE_ROWS if effort == "sample" else None)
+        folder, most = Path(name), SAMPLE_ROWS if effort == "sample" else None
+        write_tables(data / "greek", folder, most)
         about = card("date-grc", "The years and places of documentary papyri from Egypt", CREDITS)
-        kalamos.train(
+        model = kalamos.train(
             "date",
             folder / "train.tsv",
             output,
@@ -79,6 +83,7 @@ def main(data: Path, output: Path, device: str, effort: str) -> None:
             settings=SETTINGS,
             report=print,
         )
+        add_files(model, {FILE: undatable(data / "greek", folder / "train.tsv", folder / "dev.tsv", most)})
 
 
 if __name__ == "__main__":

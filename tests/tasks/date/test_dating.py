@@ -220,3 +220,14 @@ def test_only_a_text_unlike_the_dated_ones_gets_a_notice(model, is_familiar):
     notices = []
     kalamos.date(f"{KINDS[1][0]} {other} " * 6, model=model, lang="grc", notify=notices.append)
     assert ["unlike the dated texts" in notice for notice in notices] == [True] * (not is_familiar)
+
+
+def test_the_shipped_model_refuses_literature_and_dates_a_letter():
+    prose = (
+        "κατέβην χθὲς εἰς Πειραιᾶ μετὰ Γλαύκωνος τοῦ Ἀρίστωνος προσευξόμενός τε τῇ θεῷ καὶ ἅμα τὴν ἑορτὴν "
+        "βουλόμενος θεάσασθαι τίνα τρόπον ποιήσουσιν ἅτε νῦν πρῶτον ἄγοντες. καλὴ μὲν οὖν μοι καὶ ἡ τῶν "
+        "ἐπιχωρίων πομπὴ ἔδοξεν εἶναι, οὐ μέντοι ἧττον ἐφαίνετο πρέπειν ἣν οἱ Θρᾷκες ἔπεμπον."
+    )
+    with pytest.raises(KalamosError, match="reads like literature"):
+        kalamos.date(prose)
+    assert kalamos.date("Ἀπίων τῷ πατρὶ πλεῖστα χαίρειν. πρὸ μὲν πάντων εὔχομαί σε ὑγιαίνειν").guess("date")

@@ -13,6 +13,7 @@ from kalamos.languages.periods import span_of
 from kalamos.languages.years import RANGE, name_of_years
 from kalamos.models import Model
 from kalamos.tasks.arrays import softmax
+from kalamos.tasks.date import undatable
 from kalamos.tasks.date.scoring import given_years, years_apart
 from kalamos.tasks.date.settings import DateSettings
 from kalamos.tasks.date.tables import (
@@ -31,6 +32,7 @@ _SHOWN_WORDS, _WEIGHED_WORDS = 8, 2000
 _LEAST_SHOWN = 0.0005  # the probability of a bin
 # A text is unfamiliar if the model knows less than these shares of its words, and of their pairs.
 _USUAL_SHARES = {WORD: 0.95, PAIR: 0.45}
+_NEARLY_UNDATABLE = -2.5
 _LEAST_JUDGED = 20  # words or pairs
 
 
@@ -55,6 +57,7 @@ class Dater:
         self._table = TermTable(model.arrays(TERMS))
         self._index = Index(model.arrays(TEXTS), self._table, self.shape)
         self._network = model.session()
+        self._undatable = model.arrays(undatable.FILE) if model.has(undatable.FILE) else None
 
     @cached_property
     def _names(self) -> list[str]:
@@ -64,12 +67,16 @@ class Dater:
         # The first part of a long text has thousands of words, and speaks for the rest.
         for document in (document for document in documents if not document.continues):
             terms = terms_of(document)
-            if opinion := self.predict(terms.hashes):
+            odds = undatable.undatability(self._undatable, terms.hashes) if self._undatable else -np.inf
+            if odds > 0:
+                cause = f"this reads like literature, and '{self._model.name}' can date only documents"
+                settings.report(KalamosError(cause, document.origin))
+            elif opinion := self.predict(terms.hashes):
                 self._apply(document, terms, opinion, settings)
-                if document.guess("date") and self._is_unfamiliar(terms.hashes):
+                if document.guess("date") and (odds > _NEARLY_UNDATABLE or self._is_unfamiliar(terms.hashes)):
                     settings.notify(
                         f"{document.origin}: its wording is unlike the dated texts of '{self._model.name}', "
-                        "so the date may lie far outside its range; literature cannot be dated"
+                        "so the date may lie far outside its range"
                     )
             else:
                 cause = f"'{self._model.name}' knows none of this text's words, so it cannot be dated"
