@@ -34,6 +34,7 @@ from kalamos.scripts.cuneiform.script import CUNEIFORM, is_read_as_signs
 LONGEST_LINE = 200  # signs or words
 LONGEST_FRAGMENT = 2000
 LEAST_SIMILARITY = 0.2
+_SHARED_LINE = 0.5  # the similarity at which one line is enough
 
 _COLUMNS = {"signs": "signs.glyph", "words": "words.key"}
 _WHOLE = 100_000  # the weight of the whole line
@@ -162,10 +163,10 @@ def _windows(
         scores[number], starts[number] = top >> _SHIFT, from_start[ends[number]]
     scores[scores < LEAST_SIMILARITY * _WHOLE] = 0
     totals = shares @ scores
-    order = np.argsort(-totals, kind="stable")
+    # A long letter has no twin, but may share a line with many.
+    found = np.flatnonzero((totals >= LEAST_SIMILARITY * _WHOLE) | (scores.max(0) >= _SHARED_LINE * _WHOLE))
+    order = found[np.argsort(-totals[found], kind="stable")]
     for window in order[np.sort(np.unique(texts[cuts[order]], return_index=True)[1])]:
-        if totals[window] < LEAST_SIMILARITY * _WHOLE:
-            return
         first, last = rows.numbers.take(starts[:, window], mode="clip"), rows.numbers[ends[:, window]]
         passages = zip(scores[:, window].tolist(), first.tolist(), last.tolist(), strict=True)
         yield float(totals[window]), tuple(passages)
