@@ -43,6 +43,14 @@ def rank_in_run(groups: Array) -> Array:
     return rank
 
 
+def best_in_runs(values: Array, sizes: Array) -> Array:
+    """The place of each run's first greatest value, within the run."""
+    starts = starts_of(sizes)
+    best = np.flatnonzero(values == np.repeat(np.maximum.reduceat(values, starts), sizes))
+    places: Array = best[np.searchsorted(best, starts)] - starts
+    return places
+
+
 def softmax(scores: Array, temperature: float = 1.0) -> Array:
     """Along the last axis."""
     shares: Array = scores - scores.max(-1, keepdims=True)

@@ -129,6 +129,24 @@ def test_a_fragment_is_identified_with_no_corpus(cli):
     assert status == 0 and "bgu.1.100" in printed
 
 
+def test_a_long_fragment_finds_the_texts_that_share_one_line():
+    (hit, *_) = kalamos.parallels(
+        "Ζαβδοκαρψὴς Ψιγγοβραξίου Ξουφθανδρέων\n" * 12 + "πρὸ μὲν πάντων εὔχομαί σε ὑγιαίνειν", 3
+    )
+    assert "πάντων" in hit.match and hit.similarity < 0.2
+
+
+@pytest.mark.parametrize("text", ["ὁμολογῶ ἀπ[......] παρὰ σοῦ", "a-na LUGAL [x x] lik-ru-bu"])
+def test_asking_for_more_candidates_overturns_none(text):
+    few, many = (first_break(text, top=top).candidates for top in (5, 20))
+    assert many[:5] == few and len({own.value for own in many}) == len(many) > 10
+
+
+def test_a_lone_break_that_is_left_has_its_candidates_named(cli, tmp_path):
+    message = cli("restore", "--text", "{d}AG u {d}AMAR.UTU a-na [...]", "-o", tmp_path / "out.txt")[2]
+    assert "LUGAL EN-ia lik-ru-bu (" in message and "cannot hold" not in message
+
+
 def test_a_table_of_lacunae_is_scored(tmp_path):
     rows = [
         "before\tletters\tlost\tafter",

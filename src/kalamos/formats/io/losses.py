@@ -217,7 +217,8 @@ def _fields(parts: Sequence[Guessed], known: Container[Kind]) -> Counter[Kind]:
         empty = compress(chain.from_iterable(held), [guess.value == "" for guess in guesses])
         counts.subtract(field for field in empty if field != "after")
         found.update({("guess", field): count for field, count in counts.items()})
-    found["alternatives"] = len([guess for guess in guesses if guess.candidates and guess.candidates[1:]])
+    # A restorer keeps some unasked.
+    found["alternatives"] = 0 if isinstance(blank, Gap) else sum(len(own.candidates) > 1 for own in guesses)
     return found
 
 

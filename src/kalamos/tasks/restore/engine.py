@@ -16,17 +16,18 @@ from kalamos.models import Model
 from kalamos.scripts.base import Proposal, Unit
 from kalamos.tasks.arrays import Array
 from kalamos.tasks.restore.batch import Batch, Knowledge, judges_of, knowledge_of
-from kalamos.tasks.restore.breaks import LONGEST, Break, Reading, find_breaks
+from kalamos.tasks.restore.breaks import LONGEST, Break, Breaks, Reading, find_breaks
 from kalamos.tasks.restore.citing import cite
 from kalamos.tasks.restore.cloze.joints import divide
 from kalamos.tasks.restore.cloze.network import ClozeModel
 from kalamos.tasks.restore.index.texts import DIVIDER
 from kalamos.tasks.restore.ranking import Field, gather, probabilities, ranked
 from kalamos.tasks.restore.settings import RestoreSettings
+from kalamos.tasks.restore.shape import Shape
 from kalamos.tasks.restore.spelling import Spelt, spell
 
-_LEAST_CANDIDATES = 5
-_MOST_CITED = 5  # candidates
+_FIRST = 5  # candidates that are kept and cited, whatever `top` is. A wider search finds any others.
+_NAMED = 0.05  # the least probability
 _MANNER = 40  # units on each side that show how a text is written
 _JOINTS = " -.+:"
 
@@ -35,7 +36,8 @@ class _Completion(NamedTuple):
     lead: str  # what joins it to the text before it
     units: list[str]  # each as it is shown, with what follows it
     probability: float
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Evidence, ...] = ()
+    keys: tuple[int, ...] = ()
 
 
 class Restorer:
@@ -69,17 +71,18 @@ class Restorer:
         proposals: defaultdict[int, list[Proposal]] = defaultdict(list)
         batch = Batch(knowledge, broken, units, options.period, options.genre)
         for some, arrays in batch.parts(breaks):
-            field = gather(arrays, shape, self._judges.step)
-            completions = self._completions(knowledge, field, options.top) if field else {}
+            completions = self._completions(knowledge, arrays, shape, _FIRST, options.top)
+            if options.top > _FIRST:
+                wider = replace(shape, beam=2 * shape.beam, kept=2 * shape.kept)
+                for number, more in self._completions(knowledge, arrays, wider, options.top, 0).items():
+                    completions[number] = _followed_by(completions[number], more)[: options.top]
             for number, one in enumerate(some):
                 stop, own = one.first + len(one.gaps), units[one.text]
                 before, after = own[max(one.first - _MANNER, 0) : one.first], own[stop : stop + _MANNER]
                 styled = partial(script.written_like, before=before, after=after)
-                proposals[one.text] += self._proposals(
-                    one, completions.get(number, []), shape.threshold, styled
-                )
+                proposals[one.text] += self._proposals(one, completions[number], shape.threshold, styled)
         if options.top == 1 and not any(own.text for proposed in proposals.values() for own in proposed):
-            options.notify("no completion is likely enough to propose; `--top 5` lists the likeliest")
+            options.notify(_nothing_likely(proposals[0] if len(breaks) == 1 else ()))
         for text, proposed in proposals.items():
             script.propose(broken[text], proposed)
             # Nameless texts are mere sequences of signs, which do not show where words end.
@@ -91,13 +94,17 @@ class Restorer:
         language = None if unit.line is None else document.lines[unit.line].language
         return language in (None, document.language, *self._model.manifest.languages_of_lines)
 
-    def _completions(self, knowledge: Knowledge, field: Field, top: int) -> dict[int, list[_Completion]]:
-        shares = probabilities(field, self._judges.whole)
-        rows, shares = ranked(field.completions, shares, max(top, _LEAST_CANDIDATES))
+    def _completions(
+        self, knowledge: Knowledge, breaks: Breaks, shape: Shape, count: int, cited: int
+    ) -> defaultdict[int, list[_Completion]]:
+        found: defaultdict[int, list[_Completion]] = defaultdict(list)
+        if not (field := gather(breaks, shape, self._judges.step)):
+            return found
+        rows, shares = ranked(field.completions, probabilities(field, self._judges.whole), count)
         best, by_word = field.completions.take(rows), knowledge.shape.divider == "words"
-        is_cited = np.arange(len(rows)) - np.searchsorted(best.breaks, best.breaks) < min(top, _MOST_CITED)
+        is_cited = np.arange(len(rows)) - np.searchsorted(best.breaks, best.breaks) < cited
         evidence = cite(field, rows[is_cited])
-        found, readings = defaultdict(list), _readings(field, rows)
+        readings = _readings(field, rows)
         for row, number, symbols, share, spelt in zip(
             *(own.tolist() for own in (rows, *best, shares.round(4))),
             spell(field.walk, best, by_word),
@@ -107,7 +114,8 @@ class Restorer:
                 lead, units = _with_dividers(spelt, symbols)
             else:
                 lead, units = _with_joints([_reread(own, next(readings)) for own in spelt])
-            found[number].append(_Completion(lead, units, share, evidence.get(row, ())))
+            keys = tuple(own for own in symbols if own > DIVIDER)
+            found[number].append(_Completion(lead, units, share, evidence.get(row, ()), keys))
         return found
 
     def _proposals(
@@ -121,10 +129,28 @@ class Restorer:
                 Candidate(texts[place].lstrip(_JOINTS).rstrip(joints), own.probability, evidence=own.evidence)
                 for texts, own in zip(parts, completions, strict=True)
             )
-            best = completions[0] if completions else _Completion("", [], 0.0, ())
+            best = completions[0] if completions else _Completion("", [], 0.0)
             is_likely = best.probability >= threshold and bool(completions)
             guess = Guess(self._model.name, best.probability, candidates, evidence=best.evidence)
             yield Proposal(gap, parts[0][place] if is_likely else "", guess)
+
+
+def _nothing_likely(proposals: Sequence[Proposal]) -> str:
+    """A lone gap's candidates are named."""
+    candidates = proposals[0].guess.candidates if len(proposals) == 1 else ()
+    if named := [f"{own.value} ({own.probability:.0%})" for own in candidates if own.probability >= _NAMED]:
+        return (
+            f"no completion is likely enough to propose: {', '.join(named)}; `--top 5` adds their parallels"
+        )
+    return "no completion is likely enough to propose; `--top 5` lists the likeliest"
+
+
+def _followed_by(first: list[_Completion], more: list[_Completion]) -> list[_Completion]:
+    """A second search adds candidates, but overturns none."""
+    known, least = {own.keys for own in first}, min((own.probability for own in first), default=0.0)
+    return first + [
+        own._replace(probability=min(own.probability, least)) for own in more if own.keys not in known
+    ]
 
 
 def _with_dividers(spelt: list[Spelt], symbols: list[int]) -> tuple[str, list[str]]:

@@ -35,10 +35,11 @@ def in_context(walk: Walk, found: Completions) -> Array:
     for distance in range(REACHES[-1], 0, -1):
         first = np.searchsorted(REACHES, distance)
         ranges[:, :, first:] = walk.extended(numbers, ranges[:, :, first:], walk.behind[:, -distance])
-    ranges = ranges[found.breaks]
-    for symbols in found.symbols.T:
-        rows = np.flatnonzero(symbols)
-        ranges[rows] = walk.extended(found.breaks[rows], ranges[rows], symbols[rows])
+    begun, ranges = ranges, ranges[found.breaks]
+    for parents, symbols, ended, places in found.beginnings():
+        numbers = numbers[parents]
+        begun = walk.extended(numbers, begun[parents], symbols)
+        ranges[ended] = begun[places]
     table = np.zeros((*ranges.shape[:3], len(REACHES), 2), np.int32)
     table[:, :, :, 0], rows = ranges, np.arange(len(ranges))
     for distance in range(1, REACHES[-1] + 1):

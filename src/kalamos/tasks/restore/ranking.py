@@ -12,7 +12,7 @@ from kalamos.tasks.restore.network.listening import listen
 from kalamos.tasks.restore.parallels import Parallels, edges_of, find_parallels, in_context
 from kalamos.tasks.restore.search import Completions, best_of, reach, search
 from kalamos.tasks.restore.shape import Shape
-from kalamos.tasks.restore.walk import Paths, Walk
+from kalamos.tasks.restore.walk import Walk
 
 
 class Field(NamedTuple):
@@ -95,12 +95,11 @@ def _over_break(operation: np.ufunc, values: Array, breaks: Array) -> Array:
 
 def _logs(walk: Walk, found: Completions, shape: Shape) -> tuple[Array, Array]:
     """The log probability of each completion, and of it with what stands beyond."""
-    paths = walk.start.take(found.breaks)
-    for step, symbols in enumerate(found.symbols.T):
-        rows = np.flatnonzero(symbols)
-        moved = walk.step(paths.take(rows), symbols[rows], (0 if step else shape.order, 0))
-        _, paths.ranges[rows], paths.scores[rows] = moved
-    return paths.scores, walk.join(Paths(*paths), 0, reach(shape)).scores
+    paths, whole = walk.start, walk.start.take(found.breaks)
+    for step, (parents, symbols, ended, places) in enumerate(found.beginnings()):
+        paths = walk.step(paths.take(parents), symbols, (0 if step else shape.order, 0))
+        _, whole.ranges[ended], whole.scores[ended] = paths.take(places)
+    return whole.scores, walk.join(whole, 0, reach(shape)).scores
 
 
 def _likeness(breaks: Breaks, found: Completions, parallels: Parallels) -> Array:

@@ -1,5 +1,6 @@
 """Finds the likely completions of breaks: a beam from each side, led by what follows in known texts."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,9 @@ _HOPELESS = 11.0  # a path this far behind the best, in log probability, is give
 _WIDE_STEPS = 11  # after these, only a long parallel can be right, and a narrow beam follows it
 _COUNTED = 0.6  # the say that counts have in the search, beside a network
 _UNLIKELY = -7.0  # a network suggests no symbol of a lower log probability
+_WORST = 2000.0  # log probability
+_TRIED = 3  # for each path that can be followed, so many are counted
+_NO_VOTE = 0.003  # the rough probability of a symbol that no sampled place has
 _FIRST_JOIN = 2  # symbols beyond the break that are read before the field is narrowed
 
 
@@ -35,10 +39,28 @@ class Completions(NamedTuple):
         columns = self.lengths[:, None] - 1 - np.arange(self.symbols.shape[1])
         return Completions(self.breaks, np.take_along_axis(self.symbols, columns, 1))
 
+    def beginnings(self) -> Iterator["Beginnings"]:
+        """The distinct ones of each length. Those of length 0 are the breaks."""
+        nodes, size, lengths = self.breaks.astype(int), int(self.symbols.max()) + 1, self.lengths
+        for length, symbols in enumerate(self.symbols.T[: lengths.max()], 1):
+            rows = np.flatnonzero(symbols)
+            pairs, nodes[rows] = np.unique(nodes[rows] * size + symbols[rows], return_inverse=True)
+            ended = np.flatnonzero(lengths == length)
+            yield Beginnings(*np.divmod(pairs, size), ended, nodes[ended])
+
+
+class Beginnings(NamedTuple):
+    parents: Array  # of each, among those that are a symbol shorter
+    symbols: Array
+    ended: Array  # the completions of just this length
+    places: Array  # of those, among the beginnings
+
 
 def best_of(groups: Array, scores: Array, quota: Array | int, margin: float = np.inf) -> Array:
     """The rows of each group's best, in the order of the groups."""
-    order = np.lexsort((-scores.round(9), groups))
+    # One whole number sorts faster than two keys, and is blind to the last digits, which vary by batch.
+    costs = (-scores.clip(-_WORST, _WORST) * (1 << 28)).round().astype(np.int64)
+    order = np.argsort((groups.astype(np.int64) << 40) + costs, kind="stable")
     ranks = rank_in_run(groups[order])
     is_near = scores[order] >= scores[order][np.arange(len(order)) - ranks] - margin
     best: Array = order[(ranks < np.broadcast_to(quota, len(order))[order]) & is_near]
@@ -93,12 +115,14 @@ class _Advice:
 
     def best(self, count: int) -> tuple[Array, Array]:
         """Rows of paths, and the units that are worth trying after them."""
-        logs = self.logs[:, DIVIDER + 1 :]
-        if not logs.size:
-            return self.rows[:0], self.rows[:0]
-        best = np.argpartition(-logs, min(count, logs.shape[1]) - 1, 1)[:, :count]
-        rows, ranks = np.nonzero(np.take_along_axis(logs, best, 1) > _UNLIKELY)
-        return self.rows[rows], best[rows, ranks] + DIVIDER + 1
+        logs, rows = self.logs[:, DIVIDER + 1 :].copy(), np.arange(len(self.rows))
+        found = [(rows[:0], rows[:0])]
+        for _ in range(count if logs.size else 0):  # for so few, far quicker than a partition
+            best = logs.argmax(1)
+            is_likely, logs[rows, best] = logs[rows, best] > _UNLIKELY, -np.inf
+            found.append((self.rows[is_likely], best[is_likely] + DIVIDER + 1))
+        paths, units = map(np.concatenate, zip(*found, strict=True))
+        return paths, units
 
 
 def _beam(walk: Walk, shape: Shape) -> Completions:
@@ -109,26 +133,25 @@ def _beam(walk: Walk, shape: Shape) -> Completions:
     finished = [(*paths.take(units[:0]), symbols[:0], units[:0])]
     advice = _Advice(walk)
     for step in range(symbols.shape[1]):
-        rows, added = _next_symbols(walk, paths, shape, step, units, last, advice)
+        rows, added, rough = _next_symbols(walk, paths, shape, step, units, last, advice)
         if not len(rows):
             break
-        before, paths = (
-            paths.scores[rows],
-            walk.step(paths.take(rows), added, (0 if step else shape.order, 0)),
-        )
+        units, owners = units[rows] + (added != DIVIDER), paths.breaks[rows]
+        is_last, is_exact = units == breaks.most[owners], (breaks.most == breaks.fewest)[owners]
+        # Of a break that may be longer, each length is followed less widely.
+        width = np.where(is_exact, shape.beam, shape.beam // 2)
+        width = width if step < _WIDE_STEPS else np.maximum(width // 4, 2)
+        groups, quota = 2 * owners + is_last, np.maximum(width, 4 * shape.kept * is_last * is_exact)
+        # Counting is the slow part, so only the likelier are counted.
+        own = best_of(groups, paths.scores[rows] + rough, np.where(is_last & is_exact, 1, _TRIED) * quota)
+        rows, added, units, groups, quota = (column[own] for column in (rows, added, units, groups, quota))
+        before, symbols = paths.scores[rows], symbols[rows]
+        paths = walk.step(paths.take(rows), added, (0 if step else shape.order, 0))
         paths = paths._replace(scores=before + advice.mixed(rows, added, paths.scores - before))
-        symbols, units = symbols[rows], units[rows] + (added != DIVIDER)
         symbols[:, step] = added
         is_doubled = (added == DIVIDER) & (walk.ahead[paths.breaks, 0] == DIVIDER)
         is_whole = (units >= breaks.fewest[paths.breaks]) & ~is_doubled
-        # Of a break that may be longer, each length is followed less widely.
-        width = np.where(breaks.most > breaks.fewest, shape.beam // 2, shape.beam)[paths.breaks]
-        width = width if step < _WIDE_STEPS else np.maximum(width // 4, 2)
-        is_last = units == breaks.most[paths.breaks]
-        quota = np.where(breaks.most == breaks.fewest, 4 * shape.kept, 0)[paths.breaks]
-        kept = best_of(
-            2 * paths.breaks + is_last, paths.scores, np.maximum(width, quota * is_last), _HOPELESS
-        )
+        kept = best_of(groups, paths.scores, quota, _HOPELESS)
         paths, symbols, units, last = paths.take(kept), symbols[kept], units[kept], added[kept]
         advice.move(rows[kept], paths.breaks, last, units, step + 1)
         done = np.flatnonzero(is_whole[kept])
@@ -150,17 +173,20 @@ def _beam(walk: Walk, shape: Shape) -> Completions:
 
 def _next_symbols(
     walk: Walk, paths: Paths, shape: Shape, step: int, units: Array, last: Array, advice: _Advice
-) -> tuple[Array, Array]:
-    """The row of a path, and a symbol that is worth trying after it."""
+) -> tuple[Array, Array, Array]:
+    """The row of a path, a symbol that is worth trying after it, and a rough log probability for that."""
     breaks, size = walk.breaks, walk.breaks.own.size
     is_full = units >= breaks.most[paths.breaks]
     going = np.flatnonzero(~is_full)
     samples, branches = (32, 2 * shape.kept) if step < 1 else (8, 8) if step < 3 else (4, 5)
     rows, symbols, weights = walk.sampled(paths.take(going), samples)
-    is_unit = symbols > DIVIDER
-    pairs, which = np.unique((going[rows] * size + symbols)[is_unit], return_inverse=True)
-    pairs = pairs[best_of(pairs // size, np.bincount(which, weights[is_unit]), branches)]
-    if shape.divider == "words":
-        pairs = np.concatenate([pairs, np.flatnonzero(last != DIVIDER) * size + DIVIDER])
-    rows, symbols = advice.best(max(branches // 2, 3))
-    return np.divmod(np.union1d(pairs, rows * size + symbols), size)
+    rows = going[rows]
+    advised = advice.best(max(branches // 2, 3))
+    divided = np.flatnonzero((last != DIVIDER) & (shape.divider == "words"))
+    asked = np.concatenate([rows * size + symbols, advised[0] * size + advised[1], divided * size + DIVIDER])
+    pairs, which = np.unique(asked, return_inverse=True)
+    votes = np.bincount(which[: len(rows)], weights / np.bincount(rows, weights)[rows], len(pairs))
+    met = np.flatnonzero((pairs % size > DIVIDER) & (votes > 0))
+    tried = np.union1d(met[best_of(pairs[met] // size, votes[met], branches)], which[len(rows) :])
+    rows, symbols = np.divmod(pairs[tried], size)
+    return rows, symbols, advice.mixed(rows, symbols, np.log(votes[tried] + _NO_VOTE))

@@ -21,7 +21,7 @@ class Paths(NamedTuple):
     scores: Array
 
     def take(self, rows: Array) -> "Paths":
-        return Paths(*(column[rows] for column in self))
+        return Paths(*(column.take(rows, 0) for column in self))
 
 
 class Walk:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from kalamos.document import Document
 from kalamos.models import Model
-from kalamos.tasks.arrays import Array, softmax, starts_of
+from kalamos.tasks.arrays import Array, best_in_runs, ranges, softmax, starts_of
 from kalamos.tasks.restore.breaks import Break, Breaks, Guides, Reading
 from kalamos.tasks.restore.cloze.signs import RestorerShape, Signs, network_inputs, signs_of
 from kalamos.tasks.restore.index.library import Alphabet, Kind
@@ -24,6 +24,8 @@ NETWORK = "network.onnx"
 BLOCK = 2500  # units of a text that are dealt with together
 _SURE, _LEAST_TRUSTED = 0.8, 0.3  # a reading's share of its sign's probability; and that probability
 _CONTEXT = 20  # signs that are read on each side of a wanted one
+_LEAST = 1e-6  # the probability of any sign
+_CACHED = 32  # places whose scores fit the processor's cache
 _ROW = 250  # a longer stretch is read as several rows at once, which is nearly twice as fast
 
 
@@ -38,17 +40,24 @@ class _Guide:
     """This network sees each lost sign by itself, so it needs no state, and a break of a stated size."""
 
     def __init__(
-        self, views: Sequence[Array], network: "ClozeModel", alphabet: Alphabet, is_familiar: Array
+        self, views: Sequence[list[Array]], network: "ClozeModel", alphabet: Alphabet, is_familiar: Array
     ) -> None:
         self.is_familiar = is_familiar
         self._sizes, self._tags, self.is_backward = np.array(list(map(len, views))), network.tags, False
         self.start, self.has_view = np.zeros((1, len(views), 0)), self._sizes > 0
-        self._shares = softmax(np.concatenate(views), network.shape.temperature)
-        self._symbols = np.array([alphabet.get(tag.glyphs, 0) for tag in self._tags])
-        order = np.argsort(self._symbols, kind="stable")
-        found, sizes = np.unique(self._symbols, return_counts=True)
-        self._by_symbol = np.zeros((len(self._shares), len(alphabet) + DIVIDER + 1), np.float32)
-        self._by_symbol[:, found] = np.add.reduceat(self._shares[:, order], starts_of(sizes), 1)
+        symbols = np.array([alphabet.get(tag.glyphs, 0) for tag in self._tags])
+        # The readings, symbol by symbol.
+        self._order = np.argsort(symbols, kind="stable")
+        self._counts = np.bincount(symbols, minlength=len(alphabet) + DIVIDER + 1)
+        self._firsts, found = starts_of(self._counts), np.flatnonzero(self._counts)
+        rows = list(chain(*views))
+        self._shares = np.empty((len(rows), len(symbols)), np.float32)
+        self._logs = np.full((len(rows), len(self._counts)), math.log(_LEAST), np.float32)
+        for own in (slice(start, start + _CACHED) for start in range(0, len(rows), _CACHED)):
+            self._shares[own] = shares = softmax(
+                np.stack(rows[own]).take(self._order, 1), network.shape.temperature
+            )
+            self._logs[own, found] = np.log(np.add.reduceat(shares, self._firsts[found], 1) + _LEAST)
 
     def asked(
         self, states: Array, breaks: Array, units: Array, step: int, is_blind: bool
@@ -56,15 +65,21 @@ class _Guide:
         slots = starts_of(self._sizes)[breaks] + (
             self._sizes[breaks] - 1 - units if self.is_backward else units
         )
-        return np.log(self._by_symbol[slots] + 1e-6), slots[:, None]
+        return self._logs[slots], slots[:, None]
 
     def moved(self, states: Array, breaks: Array, symbols: Array) -> Array:
         return states
 
     def readings(self, meanings: Array, symbols: Array) -> Iterator[Reading]:
-        for shares in self._shares[meanings[:, 0].astype(int)] * (self._symbols == symbols[:, None]):
-            tag = self._tags[shares.argmax()]
-            yield Reading(tag.glyphs, tag.shown, shares.max() > _SURE * max(shares.sum(), _LEAST_TRUSTED))
+        sizes = self._counts[symbols].clip(1)
+        columns = ranges(self._firsts[symbols], sizes).clip(max=len(self._order) - 1)
+        shares, tags = self._shares[meanings[:, 0].astype(int).repeat(sizes), columns], self._order[columns]
+        best = starts_of(sizes) + best_in_runs(shares, sizes)
+        is_sure = shares[best] > _SURE * np.add.reduceat(shares, starts_of(sizes)).clip(_LEAST_TRUSTED)
+        for number, own in zip(
+            (tags[best] * (self._counts[symbols] > 0)).tolist(), is_sure.tolist(), strict=True
+        ):
+            yield Reading(self._tags[number].glyphs, self._tags[number].shown, own and number > 0)
 
 
 def by_block(signs: Signs, places: Array) -> Iterator[tuple[int, Array]]:
@@ -132,7 +147,7 @@ class ClozeModel:
 
     def _views(
         self, documents: Sequence[Document], breaks: Sequence[Break], period: str | None, genre: str | None
-    ) -> Iterator[Array]:
+    ) -> Iterator[list[Array]]:
         """For each break, the scores of all readings in each of its places; an open one has none."""
         for text, group in groupby(breaks, attrgetter("text")):
             stream = self.stream(documents[text])
@@ -150,7 +165,7 @@ class ClozeModel:
             hint = self._hint(documents[text], period, genre)
             rows = (row for _, own in by_block(signs, places) for row in self.read(signs, hint, own).scores)
             for slots in wanted:
-                yield np.array([next(rows) for _ in slots], np.float32).reshape(-1, len(self.tags))
+                yield list(islice(rows, len(slots)))
 
     def _hint(self, document: Document, period: str | None, genre: str | None) -> tuple[int, int]:
         """What it does not know is no hint to it."""

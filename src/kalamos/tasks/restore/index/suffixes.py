@@ -25,12 +25,14 @@ class Suffixes(NamedTuple):
 
     def extended(self, ranges: Array, symbols: Array, is_known: Array) -> Array:
         """The ranges [sequence, any, 2] once each sequence has its symbol added."""
-        at = np.nonzero((ranges[..., 1] > ranges[..., 0]) & is_known[:, None])
-        wanted = (symbols * len(self.keys)).astype(self.keys.dtype)[at[0], None] + ranges[at].view(np.uint32)
-        longer = np.zeros_like(ranges)
+        at = np.flatnonzero((ranges[..., 1] > ranges[..., 0]) & is_known[:, None])
+        bases = (symbols * len(self.keys)).astype(self.keys.dtype).take(at // ranges.shape[1])
+        wanted = bases.repeat(2) + ranges.reshape(-1, 2).take(at, 0).ravel().view(np.uint32)
+        longer = np.zeros(ranges.shape, np.int32)
         # Many are the same, and in order they are found several times as fast.
         distinct, which = np.unique(wanted, return_inverse=True)
-        longer[at] = self.keys.searchsorted(distinct)[which.reshape(-1, 2)]
+        found = self.keys.searchsorted(distinct).astype(np.int32).take(which)
+        longer.view(np.int64).put(at, found.view(np.int64))  # a range at a time
         return longer
 
 

@@ -57,11 +57,3 @@ def shares_of(scores: Array, sizes: Array) -> Array:
     odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes))
     shares: Array = odds / np.repeat(np.add.reduceat(odds, starts), sizes)
     return shares
-
-
-def best_of(shares: Array, sizes: Array) -> Array:
-    """The place of each word's first likeliest option, among its own."""
-    starts = starts_of(sizes)
-    best = np.flatnonzero(shares == np.repeat(np.maximum.reduceat(shares, starts), sizes))
-    places: Array = best[np.searchsorted(best, starts)] - starts
-    return places

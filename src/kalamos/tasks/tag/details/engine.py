@@ -10,10 +10,10 @@ from kalamos.document import Annotated, Document, Token, Word
 from kalamos.hashing import each_hash
 from kalamos.languages.tagging.offers import NOTHING, Offer
 from kalamos.models import Model
-from kalamos.tasks.arrays import Array, starts_of
+from kalamos.tasks.arrays import Array, best_in_runs, starts_of
 from kalamos.tasks.tag.chunks import UNLEARNT, Ranked
 from kalamos.tasks.tag.details import usage
-from kalamos.tasks.tag.details.choice import STEP, best_of, options_of, scores_of, shares_of
+from kalamos.tasks.tag.details.choice import STEP, options_of, scores_of, shares_of
 from kalamos.tasks.tag.details.text import Kind, Text
 from kalamos.tasks.tag.network import Network
 from kalamos.tasks.tag.pieces import Piece, given_normals
@@ -205,7 +205,7 @@ class Details:
             sizes, scores = self.evidence(name, own, context[rows], shapes)
             factors = trust[np.repeat([int(offer.is_seen) for offer in own], sizes)]
             shares = shares_of((scores * factors[:, 1:]).sum(1), sizes) * factors[:, 0]
-            starts, best = starts_of(sizes), best_of(shares, sizes)
+            starts, best = starts_of(sizes), best_in_runs(shares, sizes)
             for row, offer, place, share in zip(
                 rows, own, best.tolist(), shares[starts + best].tolist(), strict=True
             ):
