@@ -26,7 +26,7 @@ def hash_key(key: str) -> int:
     return crc32(key.encode())
 
 
-hash_feature = lru_cache(maxsize=1 << 16)(hash_key)  # for strings that recur
+hash_feature = lru_cache(maxsize=1 << 14)(hash_key)  # for strings that recur
 
 
 def each_hash(keys: Iterable[str]) -> Iterator[int]:

@@ -190,7 +190,8 @@ def test_a_models_run_cannot_overwrite_a_correction_or_make_a_cycle_with_it(stor
     rerun = parsed(model="new")
     for word, head in zip(rerun.sentences[2].words, (3, 3, 0), strict=True):
         word.propose("head", head, Guess("new", 0.9))
-    document = store.update("text", rerun, stored.revision).document
+    with store.database.writing() as connection:
+        document = store.update_in(connection, "text", rerun, stored.revision).document
     assert [word.head for word in document.sentences[2].words] == [0, 1, 1]
     assert document.sentences[0].words[0].lemma == "new-Ἀπίων"
 

@@ -69,15 +69,23 @@ class Backlog:
         texts: dict[int, Stored] = {}
         for batch in batched(self._documents(names, texts), AT_A_TIME):
             analyse(batch)
-            for text in (texts.pop(id(document)) for document in batch):
-                with self._lock:
-                    # If it has changed meanwhile, it has been analysed, or is someone else's.
-                    with suppress(StaleRevisionError, UnknownTextError):
-                        saved = self._store.update(text.name, text.document, text.revision)
-                        self._became[text.revision] = saved.revision
-                    self._waiting.pop(text.name, None)
+            self._save([texts.pop(id(document)) for document in batch])
             if self._is_closing:
                 return
+
+    def _save(self, texts: list[Stored]) -> None:
+        """All at once, since each transaction waits for the disk."""
+        became = {}
+        with self._lock:
+            with self._store.database.writing() as connection:
+                for text in texts:
+                    # If it has changed meanwhile, it has been analysed, or is someone else's.
+                    with suppress(StaleRevisionError, UnknownTextError):
+                        saved = self._store.update_in(connection, text.name, text.document, text.revision)
+                        became[text.revision] = saved.revision
+            self._became |= became
+            for text in texts:
+                self._waiting.pop(text.name, None)
 
     def _documents(self, names: Iterable[str], texts: dict[int, Stored]) -> Iterator[Document]:
         """Each is also put into `texts`, by its identity."""

@@ -240,12 +240,13 @@ class Store:
         self._worded = row.revision, wordings
         return stored
 
-    def update(self, name: str, document: Document, revision: int) -> Stored:
+    def update_in(
+        self, connection: sqlite3.Connection, name: str, document: Document, revision: int
+    ) -> Stored:
         """Save a model's run on the text at `revision`. Any correction that it overwrote is put back."""
-        with self.database.writing() as connection:
-            row = self._row(connection, name, revision)
-            self._carry_corrections(connection, row, document)
-            return _stored(connection, _write(connection, row, document), document)
+        row = self._row(connection, name, revision)
+        self._carry_corrections(connection, row, document)
+        return _stored(connection, _write(connection, row, document), document)
 
     def revise(self, name: str, document: Document, revision: int, note: str, new_name: str = "") -> Stored:
         """Save a change to the whole text at `revision`, as one step that can be undone. A new name stays.

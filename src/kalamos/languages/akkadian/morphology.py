@@ -76,7 +76,7 @@ def cues(normal: str, lemma: str, pos: str) -> tuple[str, str, str]:
     return f"{pos} {normal[-1:]}", "verb" if pos == "V" else lemma * is_opening, subject
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 11)
 def _offer(found: tuple[Reading | _Declension, ...], is_split: bool, has_pronoun: bool) -> Offer:
     readings = [
         r for own in found for r in (_declined(*astuple(own)) if isinstance(own, _Declension) else [own])
@@ -160,7 +160,7 @@ def _hosts(word: str, lemma: str) -> Iterator[tuple[str, str, float]]:
     yield word, "", 3.5 * is_split
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _radicals(word: str) -> int:
     return sum(letter not in "aeiuyw" for letter in undoubled(short(word)))
 

@@ -71,7 +71,7 @@ def stem_key(key: str) -> str | None:
     return None
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def shape_of(lemma: str, pos: str, normal: str) -> str:
     """A normalisation's ending, by which words of one case, number and state agree; a verb's prefix too."""
     if normal == lemma:
@@ -96,7 +96,7 @@ def are_normalised(words: Iterable[str]) -> bool:
     return sum(map(_looks_normalised, islice(words, _SAMPLE))) > 0
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _looks_normalised(word: str) -> int:
     return bool(_BOUND.fullmatch(word)) - bool(_SIGNS.search(word))
 

@@ -178,7 +178,7 @@ def _root(lemma: str) -> str:
     return "".join(letters[-3:]).replace("ʾ", _WEAK).translate(_CONSONANTS).rjust(3, _WEAK)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def _stems(core: str, root: str) -> Sequence[_Stem]:
     core = core.translate(_CONSONANTS)
     found = [replace(s, prefix=s.form) for s in _matches("", "", core, root)]

@@ -30,7 +30,7 @@ class CuneiformTagging(Tagging):
         return forms
 
     def part_counter(self, lexicon: Lexicon) -> Callable[[str], int]:
-        @lru_cache(maxsize=1 << 16)
+        @lru_cache(maxsize=1 << 14)
         def count(form: str) -> int:
             key, parts, times = self.key(form), 1, lexicon.times
             while (later := times(f"{key}-{keys.later_part('', parts + 1)}")) and 2 * later > times(key):

@@ -79,7 +79,7 @@ def edit_letters(source: str, front: str, back: str) -> str | None:
     return add_front + stem[: len(stem) - len(cut_back)] + add_back or None
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def spell_lemma(bare: str, accent: str, capital: str) -> str:
     if accent and (ends := [vowel.end() for vowel in _VOWELS.finditer(bare)]):
         end = ends[max(-int(accent[1:]), -len(ends))]

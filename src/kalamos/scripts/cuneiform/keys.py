@@ -29,7 +29,7 @@ def later_part(form: str, number: int) -> str:
     return f"{form}{{&{number}}}"
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 14)
 def cuneiform_key(form: str) -> str:
     text = _RAISED.sub(_in_braces, unicodedata.normalize("NFC", in_atf(form[:_LONGEST], is_sumerian=True)))
     text = _LOST_SIGNS.sub(f"-{LOST}-", _NOT_WRITTEN.sub("", text))
@@ -65,7 +65,7 @@ def _sign(typed: str, is_determinative: bool) -> str:
     return harmonise(reading.replace("ya", "ia").replace("YA", "IA"), "syllable")[0]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def sumerian_key(form: str) -> str:
     """Capitals say only that an editor doubts a reading."""
     return cuneiform_key(form).lower()
@@ -86,7 +86,7 @@ def determinatives(key: str) -> list[str]:
     return found if len(found) <= MOST_DETERMINATIVES else [*found[: MOST_DETERMINATIVES - 1], found[-1]]
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 14)
 def joined_syllables(key: str) -> str:
     """The word as it sounds, without determinatives: `ta-aq-bi₂` is taqbi. Logograms stay apart."""
     text, in_syllables = "", False

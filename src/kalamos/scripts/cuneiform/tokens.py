@@ -262,7 +262,7 @@ def signs_with(essences: Sequence[Essence]) -> list[Sign | Gap]:
     return [Gap(*fields) if len(fields) == 4 else Sign(*fields) for fields in essences]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _described(essences: tuple[Essence, ...]) -> tuple[str, str, str | None]:
     """A word as typed, its form if it can have a lemma, and its language."""
     signs = signs_with(essences)
@@ -273,7 +273,7 @@ def _described(essences: tuple[Essence, ...]) -> tuple[str, str, str | None]:
     return render_signs(signs), form, language
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _described_without_marks(essences: tuple[Essence, ...]) -> tuple[str, str, str | None]:
     form = _lemmatised_form(signs := signs_with(essences))
     return form, form, _language(signs)

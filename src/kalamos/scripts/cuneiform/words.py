@@ -124,7 +124,7 @@ def _read_by_parts(text: str, context: Context) -> Read | None:
     return tuple(signs), context
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _read_part(text: str, context: Context) -> Read:
     return _WordReader(text, context).read(space="" if text.endswith("-") else " ")
 

@@ -43,10 +43,10 @@ class Knowledge:
     def __init__(self, dictionary: Dictionary, lexicon: Lexicon, tags: list[str], tagging: Tagging) -> None:
         self.dictionary, self.lexicon, self._tags = dictionary, lexicon, tags
         self._tagging = tagging
-        self.form = lru_cache(maxsize=1 << 14)(self._form)
-        self._senses = lru_cache(maxsize=1 << 14)(lambda lemma: dictionary.senses.get(lemma, ()))
-        self.kinds = lru_cache(maxsize=1 << 14)(self._kinds)
-        self.gloss = lru_cache(maxsize=1 << 14)(self._gloss)
+        self.form = lru_cache(maxsize=1 << 13)(self._form)
+        self._senses = lru_cache(maxsize=1 << 13)(lambda lemma: dictionary.senses.get(lemma, ()))
+        self.kinds = lru_cache(maxsize=1 << 13)(self._kinds)
+        self.gloss = lru_cache(maxsize=1 << 13)(self._gloss)
         self.kind = lru_cache(maxsize=1 << 13)(tagging.kind)
 
     @classmethod

@@ -62,7 +62,7 @@ class Tagger:
         self._reweigh = tagging.agreement(network.vocabulary.tags) if network.vocabulary.labels else None
         # The suffixes of a broken word may still be read, but not by a model that ties tags to lemmas.
         self._tags_broken_words = bool(network.vocabulary.slots) or not network.settings.lemmatisers
-        self._is_legible = lru_cache(maxsize=1 << 16)(self._has_enough_left)
+        self._is_legible = lru_cache(maxsize=1 << 14)(self._has_enough_left)
         self._seen_tags = lru_cache(maxsize=1 << 16)(
             lambda key: (*{*network.lexicon.tags_with(key)} - {NO_TAG},)
         )

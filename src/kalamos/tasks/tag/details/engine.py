@@ -36,7 +36,7 @@ class Details:
         self._shapes = {shape: number for number, shape in enumerate(network.vocabulary.shapes)}
         self._network = model.session("shapes.onnx", by_row=True) if self._shapes else None
         self.offers = usage.Offers(self.entries, self.tagging)
-        self._grammar = lru_cache(maxsize=1 << 14)(self._grammar_of)
+        self._grammar = lru_cache(maxsize=1 << 13)(self._grammar_of)
 
     def annotate(self, documents: Sequence[Document], states: States, settings: TagSettings) -> None:
         text = Text(documents, self.tagging)

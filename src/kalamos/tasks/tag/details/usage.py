@@ -73,8 +73,8 @@ class Offers:
     def __init__(self, entries: Mapping[str, Entry], tagging: Tagging) -> None:
         self._entries, self._tagging = entries, tagging
         self._of = lru_cache(maxsize=1 << 12)(self._of_lemma)
-        self.normals = lru_cache(maxsize=1 << 14)(self._normals)
-        self.senses = lru_cache(maxsize=1 << 14)(self._senses)
+        self.normals = lru_cache(maxsize=1 << 13)(self._normals)
+        self.senses = lru_cache(maxsize=1 << 13)(self._senses)
 
     def _of_lemma(self, lemma: str) -> tuple[Callable[[str, str], Offer], Senses]:
         entry = self._entries.get(lemma, UNUSED)

@@ -49,7 +49,7 @@ class HeadLemmas:
         )
         self._transducer = Transducer(model, network)
         self._beyond_context = _BEYOND_CONTEXT * has_tag_features
-        self._plain = lru_cache(maxsize=1 << 16)(
+        self._plain = lru_cache(maxsize=1 << 13)(
             lambda key, tag: plain_reading(known.form(key), self._vocabulary.tags[tag], known.lexicon.novelty)
         )
 

@@ -65,7 +65,7 @@ class Reranker:
         self._analysis_features = features if features and model.has(features.file) else None
         if self._analysis_features:
             self._analysis_weights = model.arrays(self._analysis_features.file)["weights"].astype(np.float32)
-        self._suits = lru_cache(maxsize=1 << 16)(self._suitability)
+        self._suits = lru_cache(maxsize=1 << 14)(self._suitability)
         self._sense = lru_cache(maxsize=1 << 14)(lambda lemma, gloss: log1p(known.times(lemma, gloss)))
 
     def context(self, documents: Sequence[Document]) -> Context:
