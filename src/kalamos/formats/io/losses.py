@@ -140,6 +140,8 @@ def left_out(document: Document, again: Sequence[Document]) -> dict[Kind, bool]:
         each.source and each.source.format == "text" for each in again
     ):
         del lost["normal"]  # they are the text that was written
+    if after["original"] >= before["original"] + before["normal"]:
+        del lost["normal"]  # they are the text that was read back, beside the scribe's
     if any(each.sentences for each in again) and not any(line.signs for each in again for line in each.lines):
         lost = Counter({kind: n for kind, n in lost.items() if kind not in _IN_SPELLING})
         if after["guess", "reading"]:  # it marks whole words

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from kalamos.document import Document, Gap, Line, Reference, Token
 from kalamos.formats.papyri.leiden_writer import note
 from kalamos.formats.papyri.proposals import in_leiden, proposed
-from kalamos.scripts.greek.forms import GREEK_LETTER
+from kalamos.scripts.greek.forms import GREEK_LETTER, with_plain_deletions
 from kalamos.scripts.greek.gaps import extent_of
 from kalamos.scripts.greek.remarks import FLAG, LOST_LINES, READ_AS, hand_of, is_space, remarks
 from kalamos.scripts.greek.scan import scan
@@ -125,7 +125,7 @@ def _word(token: Token, cuts: Sequence[int]) -> str:
     regular = token.normal if token.is_given("normal") else None
     if (regular or token.original) and not token.gaps and _is_whole(text):
         other = _expanded(_letters(regular or token.original or ""))
-        if _is_whole(other) and not cuts:
+        if _is_whole(other):
             return f"<:{other}|reg|{text}:>" if regular else f"<:{text}|reg|{other}:>"
     return text
 
@@ -133,7 +133,7 @@ def _word(token: Token, cuts: Sequence[int]) -> str:
 def _letters(text: str) -> str:
     if text in ("(", ")"):  # punctuation
         return f"*parens-punctuation-{'opening' if text == '(' else 'closing'}*"
-    return text.replace("[[", "〚").replace("]]", "〛").translate(_BRACKETS)
+    return with_plain_deletions(text).translate(_BRACKETS)
 
 
 def _expanded(word: str) -> str:

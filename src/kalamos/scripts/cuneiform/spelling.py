@@ -12,7 +12,9 @@ from kalamos.patterns import deferred
 
 BRACKETS_IN_SIGN = r"\[\]⸢⸣˹˺⌈⌉⌜⌝"
 LETTER = r"(?:[A-Za-zÀ-ÖØ-öù-ɏḀ-ỿ\u0300-\u036fʾʿ'’‘ʼ]|(?<=[stST]),)"
-VALUE = rf"{LETTER}(?:[{BRACKETS_IN_SIGN}]*+{LETTER})*+(?:[{BRACKETS_IN_SIGN}]*+[0-9₀-₉ₓ])*+"
+# The x of `LUGAL[x]` is a lost sign. Only before a sign's name is it an index: `[al]x(AN)`.
+_LOST = rf"[xX]++(?!{LETTER}|\()"
+VALUE = rf"{LETTER}(?:(?:[{BRACKETS_IN_SIGN}]++(?!{_LOST}))?+{LETTER})*+(?:[{BRACKETS_IN_SIGN}]*+[0-9₀-₉ₓ])*+"
 # Signs with no name go by their number in a printed list.
 LIST_NUMBER = r"[A-Z]{2,4}[0-9]{3}[a-z]?"
 # Other names for the determinative `m`, the upright wedge before a man's name.

@@ -54,6 +54,7 @@ _ANY_GAP = f"{_GAPS.pattern}|{_LOST_LETTER.pattern}|{_LEUVEN_GAP.pattern}|[][](?
 _NOT_LETTERS = deferred(r"\[\d\]|vac\.\S*")  # an ellipsis node; a space left blank
 _DELETED = deferred(r"⟦[^⟧]*(?:⟧|$)|^[^⟦]*⟧|\{[^}]*(?:\}|$)|^[^{]*\}")
 _DELETION_BRACKETS = (("〚", "⟦"), ("〛", "⟧"), ("[[", "⟦"), ("]]", "⟧"), ("｛", "{"), ("｝", "}"))
+_NESTED_BRACKETS = deferred(r"(?<!\[)(?:(\[[^][]*+\])\]|(\[)\[([^][]*+)\])(?!\])")
 _REMARKS = deferred(r"\(\s*(?:\?|!|sic|[¨´`^῾᾿,\s\u0300-\u0345]+)\)|\*[^*]+\*|⧙\[\]⧘")
 _PROPOSED_LETTERS = deferred(rf"\[{PROPOSED}([^][]*)\]")
 _WRITTEN_GAP = deferred(rf"{_DELETED.pattern}|(?P<gap>{_ANY_GAP})(?P<proposal>{PROPOSAL})?")
@@ -107,15 +108,21 @@ def plain_form(written: str) -> str:
             lambda found: found["proposal"][2:-1] if found["proposal"] else found[0], text
         )
         text = _PROPOSED_LETTERS.sub(r"\1", text)
-    for other, bracket in _DELETION_BRACKETS:
-        text = text.replace(other, bracket)
-    text, deletions = _DELETED.subn("", text)
+    text, deletions = _DELETED.subn("", with_plain_deletions(text))
     bare = _MARKS.sub("", _mark_gaps(_REMARKS.sub("", text)))
     if has_greek(bare):
         bare = _settle_letters(bare)
     if not bare and not deletions:
         return written  # nothing but marks, such as a cross or a bracket
     return unicodedata.normalize("NFC", re.sub(f"{GAP}+", GAP, bare))
+
+
+def with_plain_deletions(written: str) -> str:
+    """`[[` is `⟦`, unless one restoration was typed inside another, as in `ἀπό[δ[ος]]`."""
+    text = _NESTED_BRACKETS.sub(r"\1\2\3", written) if "[" in written else written
+    for other, bracket in _DELETION_BRACKETS:
+        text = text.replace(other, bracket)
+    return text
 
 
 def without_proposals(written: str) -> str:

@@ -12,7 +12,15 @@ from kalamos.document.edits import relinking
 from kalamos.errors import KalamosError
 from kalamos.patterns import deferred
 from kalamos.scripts.base import Proposal, Unit
-from kalamos.scripts.greek.forms import APOSTROPHE, ELISION, PROPOSED, UNDERDOT, plain_form, without_accents
+from kalamos.scripts.greek.forms import (
+    APOSTROPHE,
+    ELISION,
+    PROPOSED,
+    UNDERDOT,
+    plain_form,
+    with_plain_deletions,
+    without_accents,
+)
 from kalamos.scripts.greek.gaps import BREAK, LETTER, WHOLE_LINES, gaps_in, proposed_letters, with_proposal
 from kalamos.scripts.greek.remarks import LOST_LINES
 from kalamos.scripts.greek.scan import Written, scan
@@ -65,7 +73,7 @@ def units(document: Document) -> list[Unit]:
 def _letters(text: str, inside: frozenset[State]) -> tuple[list[_Letter], frozenset[State]]:
     """With the brackets that are open before the text, and after it."""
     letters: list[_Letter] = []
-    text = _NO_LETTERS.sub("", text).replace("[[", "⟦").replace("]]", "⟧")
+    text = with_plain_deletions(_NO_LETTERS.sub("", text))
     for cluster in LETTER.findall(unicodedata.normalize("NFD", text)):
         if cluster[0] in _OPENS:
             inside |= {_OPENS[cluster[0]]}

@@ -19,6 +19,7 @@ from kalamos.scripts.greek.forms import (
     has_greek,
     is_gap,
     plain_form,
+    with_plain_deletions,
     without_accents,
 )
 from kalamos.scripts.greek.remarks import LOST_LINES, masked
@@ -68,7 +69,7 @@ _LONGEST_ABBREVIATION = 6
 _STOPS = frozenset(".;·!")
 _ALWAYS_CLOSING = frozenset("”»’)")
 _NEVER_ELIDED = ("ς", "ον", "ων", "ην", "ειν", "αι", "ει", "οι", "ου", "α", "ε", "η", "ο", "ω")
-_DELETIONS = (("⟦", "⟧"), ("〚", "〛"), ("[[", "]]"), ("{", "}"))
+_DELETIONS = (("⟦", "⟧"), ("{", "}"))
 
 
 class Written(Struct, gc=False):
@@ -210,16 +211,18 @@ def _mark_deletions(tokens: list[Written]) -> None:
     for token in tokens:
         token.deleted = not plain_form(token.text)
     every = " ".join([token.text for token in tokens])
+    if not any(mark in every for mark in ("⟦", "〚", "[[", "{")):
+        return
+    texts = [with_plain_deletions(token.text) for token in tokens]
     for opening, closing in _DELETIONS:
         opened = None
-        for index, token in enumerate(tokens if opening in every else ()):
-            if opened is not None and closing in token.text.partition(opening)[0]:
-                for inside in tokens[opened : index + 1]:
-                    is_edge = opening in inside.text or closing in inside.text
-                    inside.deleted |= not is_edge or inside.text in (opening, closing)
+        for index, text in enumerate(texts):
+            if opened is not None and closing in text.partition(opening)[0]:
+                for inside, own in zip(tokens[opened : index + 1], texts[opened : index + 1], strict=True):
+                    inside.deleted |= not (opening in own or closing in own) or own in (opening, closing)
                 opened = None
-            if opening in token.text:
-                opened = None if closing in token.text.rpartition(opening)[2] else index
+            if opening in text:
+                opened = None if closing in text.rpartition(opening)[2] else index
 
 
 def sentence_ends(tokens: Sequence[Written], new_starts: Sequence[int], greek: bool = True) -> list[int]:
