@@ -44,6 +44,7 @@ class Format(NamedTuple):
 
 _SIGN_TAG = r'"?[\U00012000-\U0001254f\ue000-\uf8ffxX]"? *[\t;,] *[^\s\U00012000-\U0001254f]++'
 # The header of a table of `tsv`, also as a spreadsheet saves it again.
+_OWN_REPORT = deferred(r"\n  (?:telling words |closest texts |date {10}about )")
 _OWN_TABLE = deferred(
     r'"?text"?([\t;,])"?(line"?\1"?(word|sentence|written|break)|field"?\1"?value"?\1"?probability)\b'
 )
@@ -229,6 +230,8 @@ def recognise(file: InputFile, plain: str = "text") -> str:
     if plain != "pairs" and _OWN_TABLE.match(head):
         cause = "a table that kalamos wrote cannot be read back; write the text as json, or as an edition"
         raise KalamosError(cause, file.name)
+    if _OWN_REPORT.search(head):
+        raise KalamosError("this is a report of `date`, not a text; date the text with --to json", file.name)
     for name, entry in FORMATS.items():
         if entry.signature and re.search(entry.signature, head, re.MULTILINE):
             return name

@@ -231,3 +231,9 @@ def test_the_shipped_model_refuses_literature_and_dates_a_letter():
     with pytest.raises(KalamosError, match="reads like literature"):
         kalamos.date(prose)
     assert kalamos.date("Ἀπίων τῷ πατρὶ πλεῖστα χαίρειν. πρὸ μὲν πάντων εὔχομαί σε ὑγιαίνειν").guess("date")
+
+
+def test_a_report_is_not_taken_for_a_text(cli, model, tmp_path):
+    cli("date", "--text", ROMAN, "--model", model.folder, "-o", tmp_path / "report.txt")
+    with pytest.raises(KalamosError, match="a report of `date`"):
+        list(kalamos.read(tmp_path / "report.txt"))

@@ -32,7 +32,8 @@ _SHOWN_WORDS, _WEIGHED_WORDS = 8, 2000
 _LEAST_SHOWN = 0.0005  # the probability of a bin
 # A text is unfamiliar if the model knows less than these shares of its words, and of their pairs.
 _USUAL_SHARES = {WORD: 0.95, PAIR: 0.45}
-_NEARLY_UNDATABLE = -2.5
+_NEARLY_UNDATABLE, _LEAST_REFUSED = -2.5, 6  # the second counts words
+_SLIGHT = 150.0  # a much shorter text is alike by chance, and is seldom named
 _LEAST_JUDGED = 20  # words or pairs
 
 
@@ -68,7 +69,7 @@ class Dater:
         for document in (document for document in documents if not document.continues):
             terms = terms_of(document)
             odds = undatable.undatability(self._undatable, terms.hashes) if self._undatable else -np.inf
-            if odds > 0:
+            if odds > 0 and len(terms.words) >= _LEAST_REFUSED:
                 cause = f"this reads like literature, and '{self._model.name}' can date only documents"
                 settings.report(KalamosError(cause, document.origin))
             elif opinion := self.predict(terms.hashes):
@@ -184,7 +185,9 @@ class Dater:
 
     def _closest(self, neighbours: Neighbours, top: int) -> list[Evidence]:
         found: dict[str, Evidence] = {}  # a long text is indexed in pieces
-        for place in np.argsort(-neighbours.likeness, kind="stable"):
+        lengths = self._index.lengths[neighbours.texts].astype(float)
+        closeness = neighbours.likeness * lengths / (lengths + _SLIGHT)
+        for place in np.argsort(-closeness, kind="stable"):
             if len(found) == top:
                 break
             text = neighbours.texts[place]
@@ -192,7 +195,7 @@ class Dater:
             facts = [name_of_years(*years)] if any(years) else []
             named = zip(self.shape.labels.items(), self._index.labels[text], strict=True)
             facts += [values[n] for (field, values), n in named if n >= 0 and field != "language"]
-            found.setdefault(name, Evidence(", ".join(facts), _rounded(neighbours.likeness[place]), name))
+            found.setdefault(name, Evidence(", ".join(facts), _rounded(closeness[place]), name))
         return list(found.values())
 
 

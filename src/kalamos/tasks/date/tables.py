@@ -73,7 +73,7 @@ class TermTable:
         self._with_vectors = np.flatnonzero(stored["has_vector"])
         self._codes = stored["codes"]  # [vector, part]: which centre stands for that part of its direction
         self._centres = stored["centres"]  # [part, centre, dimension]
-        self._lengths = stored["lengths"]
+        self.lengths = stored["lengths"]
 
     def rows(self, hashes: Array) -> Array:
         """Those of the terms that are known, each once."""
@@ -86,7 +86,7 @@ class TermTable:
         parts = self._centres[np.arange(len(self._centres)), self._codes[own]]
         weights = self.rarity[rows].astype(np.float32) * has_vector
         directions = parts.reshape(len(rows), self._centres[:, 0].size)
-        return directions * (self._lengths[own] * weights)[:, None], weights**2
+        return directions * (self.lengths[own] * weights)[:, None], weights**2
 
 
 class Neighbours(NamedTuple):
@@ -103,7 +103,7 @@ class Index:
         self._counts = stored["counts"].astype(np.intp)  # for each term, how many texts are listed
         self._starts = starts_of(self._counts)
         self._listed = from_steps(stored["listed"])  # those texts, term after term
-        self._lengths = stored["lengths"]  # of each text's vector of rare terms
+        self.lengths = stored["lengths"]  # of each text's vector of rare terms
         self.years = stored["years"]  # [text, 2]; both 0 for an undated one
         self.labels = stored["labels"]  # [text, field of `Shape.labels`]; -1 where unknown
 
@@ -117,7 +117,7 @@ class Index:
         counts, squares = self._counts[rows], np.square(self._table.rarity[rows], dtype=np.float64)
         texts, places = np.unique(self._listed[ranges(self._starts[rows], counts)], return_inverse=True)
         shared = np.bincount(places, np.repeat(squares, counts), len(texts))
-        likeness = shared / (self._lengths[texts] * (np.sqrt(squares.sum()) + SCRAP))
+        likeness = shared / (self.lengths[texts] * (np.sqrt(squares.sum()) + SCRAP))
         ballots = 2 * (kinds_of(self._table.hashes[rows]) > STEM) + (counts > _FEW)
         cells = np.repeat(ballots * len(texts), counts) + places
         by_term = np.bincount(cells, np.repeat(1 / counts, counts), 4 * len(texts)).reshape(4, len(texts))
