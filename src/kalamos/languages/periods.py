@@ -35,7 +35,7 @@ PERIODS = (
     Period("Archaic", -800, -480),
     Period("Neo-Babylonian", -626, -484, "^nb$"),
     Period("Achaemenid", -547, -330, "persian"),
-    Period("Late Babylonian", -539, 100, "^lb$"),
+    Period("Late Babylonian", -539, 100, "^lb$", "Achaemenid"),
     Period("Classical", -480, -323),
     Period("Hellenistic", -323, -30),
     Period("Seleucid", -312, -63, "hellenistic"),

@@ -133,7 +133,7 @@ def test_a_long_fragment_finds_the_texts_that_share_one_line():
     (hit, *_) = kalamos.parallels(
         "Ζαβδοκαρψὴς Ψιγγοβραξίου Ξουφθανδρέων\n" * 12 + "πρὸ μὲν πάντων εὔχομαί σε ὑγιαίνειν", 3
     )
-    assert "πάντων" in hit.match and hit.similarity < 0.2
+    assert "εὔχομαί σε" in hit.match and hit.similarity < 0.2
 
 
 @pytest.mark.parametrize("text", ["ὁμολογῶ ἀπ[......] παρὰ σοῦ", "a-na LUGAL [x x] lik-ru-bu"])
@@ -229,3 +229,22 @@ def test_a_range_may_start_at_nothing():
 )
 def test_a_few_signs_go_to_the_restorer_of_their_likelier_language(text, language):
     assert first_break(text).model == f"restore-{language}"
+
+
+@pytest.mark.parametrize("remark", ["(rest broken)", "$ 20 lines missing", "rev.\n(Anfang abgebrochen)"])
+def test_a_formula_does_not_run_on_across_lost_lines(remark):
+    text = "4. {{d}}AG u {{d}}AMAR.UTU a-na LUGAL be-li₂-ia\n{}\n5. [x x x]\n6. ina UGU ANŠE.KUR.RA-MEŠ"
+    assert first_break(text.format("(ruling)")).is_proposed
+    assert not first_break(text.format(remark)).is_proposed
+
+
+def test_a_break_that_touches_a_sign_keeps_its_size():
+    assert str(kalamos.restore("a-na LUGAL be[x x] ARAD-ka")).count("‡") == 2
+
+
+def test_a_break_of_about_sixty_letters_gets_no_candidates():
+    assert not list(listed_breaks(kalamos.restore("ὁμολογῶ [ -ca.60- ] παρὰ σοῦ")))
+
+
+def test_a_late_babylonian_text_may_say_so():
+    assert first_break("ina IGI {m}{d}AG-[x x] DUMU", period="Late Babylonian").candidates

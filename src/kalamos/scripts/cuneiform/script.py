@@ -10,6 +10,7 @@ from kalamos.errors import KalamosError
 from kalamos.options import ReadOptions
 from kalamos.patterns import deferred
 from kalamos.scripts.base import Proposal, Script, Unit
+from kalamos.scripts.cuneiform.edition.lost_lines import after_lost_lines
 from kalamos.scripts.cuneiform.keys import cuneiform_key
 from kalamos.scripts.cuneiform.marks import GLYPH
 from kalamos.scripts.cuneiform.parse import FAULT, parse_lines, parse_signs
@@ -18,6 +19,7 @@ from kalamos.scripts.cuneiform.signlist import GLYPHS
 from kalamos.scripts.cuneiform.tokens import tokenise
 
 _SAMPLE = 200
+_LOST_LINES = Unit("", "...", "restored", " ", None)
 _JOINTS = " -.+:"
 _CUNEIFORM_WORD = deferred(rf"{GLYPH}|\w[\]#?⸣]*-[\[⸢]?\w|\{{\w|[₀-₉ᵈ]")
 # Escapes, classes and counts stay as they are.
@@ -41,14 +43,17 @@ class Cuneiform(Script):
         return cuneiform_key(form).lower()
 
     def units(self, document: Document) -> list[Unit]:
-        return [
-            Unit("", plain_form(sign), sign.state, sign.after, index, sign)
-            if isinstance(sign, Gap)
-            else Unit(sign.glyph or plain_form(sign), plain_form(sign), sign.state, sign.after, index)
-            for index, line in enumerate(document.lines)
-            for sign in line.signs or ()
-            if sign.role != "punctuation"
-        ]
+        found, cuts = [], after_lost_lines(document)
+        for index, line in enumerate(document.lines):
+            found += [_LOST_LINES] * (index in cuts)
+            found += [
+                Unit("", plain_form(sign), sign.state, sign.after, index, sign)
+                if isinstance(sign, Gap)
+                else Unit(sign.glyph or plain_form(sign), plain_form(sign), sign.state, sign.after, index)
+                for sign in line.signs or ()
+                if sign.role != "punctuation"
+            ]
+        return found
 
     def propose(self, document: Document, proposals: Iterable[Proposal]) -> None:
         by_gap = {id(proposal.gap): proposal for proposal in proposals}

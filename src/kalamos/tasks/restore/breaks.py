@@ -42,7 +42,9 @@ def find_breaks(
             continue
         if unit.state in ("omitted", "excised"):  # nothing was lost here
             continue
-        if (extent := script.extent(unit.gap)).whole_lines or extent.is_impossible or extent.fewest > LONGEST:
+        if (extent := script.extent(unit.gap)).whole_lines or extent.is_impossible:
+            continue
+        if (unit.gap.length or 0) > LONGEST:
             continue
         before = units[place - 1]
         is_apart = before.line != unit.line or (shape.divider == "words" and before.after == " ")

@@ -26,7 +26,8 @@ from kalamos.tasks.restore.settings import RestoreSettings
 from kalamos.tasks.restore.shape import Shape
 from kalamos.tasks.restore.spelling import Spelt, spell
 
-_FIRST = 5  # candidates that are kept and cited, whatever `top` is. A wider search finds any others.
+_FIRST = 5  # candidates that are kept, whatever `top` is. A wider search finds any others.
+_UNLIKELY = "no completion is likely enough to propose"
 _NAMED = 0.05  # the least probability
 _MANNER = 40  # units on each side that show how a text is written
 _JOINTS = " -.+:"
@@ -71,7 +72,9 @@ class Restorer:
         proposals: defaultdict[int, list[Proposal]] = defaultdict(list)
         batch = Batch(knowledge, broken, units, options.period, options.genre)
         for some, arrays in batch.parts(breaks):
-            completions = self._completions(knowledge, arrays, shape, _FIRST, options.top)
+            completions = self._completions(
+                knowledge, arrays, shape, _FIRST, 1 if options.top == 1 else _FIRST
+            )
             if options.top > _FIRST:
                 wider = replace(shape, beam=2 * shape.beam, kept=2 * shape.kept)
                 for number, more in self._completions(knowledge, arrays, wider, options.top, 0).items():
@@ -139,18 +142,15 @@ def _nothing_likely(proposals: Sequence[Proposal]) -> str:
     """A lone gap's candidates are named."""
     candidates = proposals[0].guess.candidates if len(proposals) == 1 else ()
     if named := [f"{own.value} ({own.probability:.0%})" for own in candidates if own.probability >= _NAMED]:
-        return (
-            f"no completion is likely enough to propose: {', '.join(named)}; `--top 5` adds their parallels"
-        )
-    return "no completion is likely enough to propose; `--top 5` lists the likeliest"
+        return f"{_UNLIKELY}: {', '.join(named)}; `--top 5` adds their parallels"
+    return f"{_UNLIKELY}; `--top 5` lists the likeliest"
 
 
 def _followed_by(first: list[_Completion], more: list[_Completion]) -> list[_Completion]:
     """A second search adds candidates, but overturns none."""
     known, least = {own.keys for own in first}, min((own.probability for own in first), default=0.0)
-    return first + [
-        own._replace(probability=min(own.probability, least)) for own in more if own.keys not in known
-    ]
+    others = (own for own in more if own.keys not in known)
+    return first + [own._replace(probability=min(own.probability, least)) for own in others]
 
 
 def _with_dividers(spelt: list[Spelt], symbols: list[int]) -> tuple[str, list[str]]:

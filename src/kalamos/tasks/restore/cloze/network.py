@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kalamos.document import Document
+from kalamos.document import Document, Gap, Line
 from kalamos.models import Model
+from kalamos.scripts.cuneiform.edition.lost_lines import after_lost_lines
 from kalamos.tasks.arrays import Array, best_in_runs, ranges, softmax, starts_of
 from kalamos.tasks.restore.breaks import Break, Breaks, Guides, Reading
 from kalamos.tasks.restore.cloze.signs import RestorerShape, Signs, network_inputs, signs_of
@@ -122,7 +123,10 @@ class ClozeModel:
 
     def stream(self, document: Document) -> Stream:
         """With every reading, a model's too."""
-        return lay_out([document], languages=self.languages, counts=lambda sign, field: True)
+        lines = list(document.lines)
+        for index in sorted(after_lost_lines(document), reverse=True):
+            lines.insert(index, Line(signs=[Gap(after=" ")]))
+        return lay_out([Document(lines=lines)], languages=self.languages, counts=lambda sign, field: True)
 
     def guides(
         self,

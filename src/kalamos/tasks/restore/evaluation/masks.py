@@ -81,7 +81,7 @@ def _signs(gold: Document, kind: str, chance: random.Random, varied: bool) -> tu
                     signs[run.start - 1].after = None
                 signs[run.start : run.stop] = gaps
                 sizes += [len(run) // len(gaps)] * len(gaps)
-        lines.append(Line(label=line.label, signs=signs, language=line.language))
+        lines.append(Line(label=line.label, signs=signs, language=line.language, notes=line.notes))
     return lines, sizes
 
 
