@@ -63,7 +63,7 @@ def test_homonyms_have_their_own_glosses(text, form, meaning):
     assert word.guess("gloss").probability <= word.guess("lemma").probability
 
 
-@pytest.mark.parametrize(("lemma", "meaning"), [("δέω1", "bind"), ("δέω2", "lack"), ("γίνομαι", "become")])
+@pytest.mark.parametrize(("lemma", "meaning"), [("δέω1", "bind"), ("δέω2", "need"), ("γίνομαι", "become")])
 def test_a_treebanks_lemma_is_looked_up_in_a_copy(lemma, meaning):
     document = treebank("δεῖν", lemma, "v--pna---")
     word = with_glosses(document).sentences[0].words[0]

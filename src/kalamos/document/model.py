@@ -281,6 +281,12 @@ class Word(Annotated):
     chosen: list[str] | None = None  # keys of the accepted analyses, best first
     sense: str | None = None  # what it means here; `gloss` names the dictionary's entry
 
+    @property
+    def is_unattested(self) -> bool:
+        """Whether its lemma is one that a model made up."""
+        guess = self.guess("lemma")
+        return bool(guess and guess.unattested)
+
 
 class Sentence(Annotated):
     tokens: list[Token] = []

@@ -269,7 +269,7 @@ def _word_view(document: Document, unit: int, index: int) -> WordView:
     word = sentence.words[index]
     token = None if word.token is None else sentence.tokens[word.token]
     own = [token] if token and token.signs else []  # a normalisation goes with its word's analysis
-    guess, head = word.guess("lemma"), word.guess("head")
+    head = word.guess("head")
     gloss = meaning(document, word)
     grammar = morphology(document, word)
     return WordView(
@@ -277,7 +277,7 @@ def _word_view(document: Document, unit: int, index: int) -> WordView:
         index,
         word.form,
         word.lemma,
-        bool(guess and guess.unattested),
+        word.is_unattested,
         own[0].normal if own else None,
         gloss if is_meaning(gloss, word) else None,
         grammar if word.tag or word.pos in (None, grammar) else f"{word.pos} {grammar}",

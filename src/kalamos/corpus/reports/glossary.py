@@ -59,6 +59,7 @@ class Entry(Struct, gc=False):
     count: int = 0
     machine: int = 0  # how many of its instances are a model's
     forms: list[Form] = []
+    unattested: bool = False  # a model made the lemma up
 
 
 def glossary(
@@ -99,7 +100,8 @@ def glossary(
                 parts_of_speech[key][pos] += 1
                 if (entry := entries.get(key)) is None:
                     is_name = pos in _NAMES or script.is_name(lemma)
-                    entry = entries[key] = Entry(*key, is_name)
+                    entry = entries[key] = Entry(*key, is_name, unattested=True)
+                entry.unattested &= word.is_unattested
                 if word.guess("gloss") and not word.guess("lemma"):
                     looked_up.add(key)
                 signs = signs_of_word(document, token, [word])

@@ -189,7 +189,8 @@ def _glossary_lines(entries: "Iterable[Entry]") -> Iterator[str]:
         yield f"{'Names' if is_name else 'Glossary'}{f' ({language})' * bool(language)}\n"
         for entry in section:
             has_guesses |= bool(entry.machine)
-            parts = (entry.lemma, entry.gloss and f"[{entry.gloss}]", entry.pos, f"({entry.count}×)")
+            lemma = "*" * entry.unattested + entry.lemma
+            parts = (lemma, entry.gloss and f"[{entry.gloss}]", entry.pos, f"({entry.count}×)")
             yield " ".join(filter(None, parts)) + " ‡" * (entry.machine == entry.count)
             for form in entry.forms:
                 more = "…" + "‡" * (form.machine > sum(citation.machine for citation in form.citations))

@@ -43,7 +43,7 @@ def _entry(entry: Entry) -> Iterator[Run]:
 def _headword(entry: Entry, is_bold: bool = False) -> Run:
     is_in_signs = any(form.is_in_signs for form in entry.forms)
     lemma = entry.lemma.translate(ONE_H) if is_in_signs else entry.lemma
-    return Run(lemma, italic=is_in_signs and not is_bold, bold=is_bold)
+    return Run("*" * entry.unattested + lemma, italic=is_in_signs and not is_bold, bold=is_bold)
 
 
 def _references(form: Form) -> Iterator[str]:

@@ -6,6 +6,7 @@ from kalamos.document import Word
 from kalamos.formats.conllu.names import MARKS, POS, POS_IN_XPOS
 from kalamos.formats.treebank.guess_marks import marked_value
 from kalamos.schemes.agdt.tags import feats_of, is_agdt_tag, tag_of, upos_of
+from kalamos.schemes.agdt.ud_words import universal_tags
 from kalamos.schemes.ud.parts_of_speech import universal
 from kalamos.scripts.greek.forms import plain_lemma
 
@@ -49,7 +50,12 @@ def forget_derived(word: Word, misc: dict[str, str]) -> None:
 
 
 def follow_correction(word: Word) -> None:
-    """To correct the UPOS or FEATS that followed from a model's tag is to correct that tag."""
+    """To correct a model's tag is to correct the UPOS and FEATS that followed from it, and the reverse."""
+    if word.tag and word.is_given("tag") and is_agdt_tag(word.tag):
+        derived = universal_tags(word.tag, plain_lemma(word.lemma or ""), word.relation or "")
+        for field, value in zip(("pos", "features"), derived, strict=True):
+            if word.guess(field) and word.value(field) != value:
+                word.confirm(field, value or None)
     if not (word.tag and word.guess("tag") and (word.is_given("pos") or word.is_given("features"))):
         return
     pos, features = _derived(word.tag, word.lemma)

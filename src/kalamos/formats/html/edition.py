@@ -212,6 +212,8 @@ class Edition:
             return text
         kind = "unsure" if guess.probability < SURE else "machine"
         title = f"{guess.model}: {alternatives(guess) or f'{guess.probability:.3f}'}"
+        if guess.unattested:
+            text, title = f"*{text}", f"{title}; no dictionary has this lemma"
         chance = f'<span class="chance">{int(100 * guess.probability)}%</span>' if kind == "unsure" else ""
         return self._of_model(text, kind, guess.model, title) + chance
 

@@ -134,7 +134,8 @@ class Analyses:
         for field in ("lemma", "meaning", "grammar"):
             cell: list[Run] = []
             for place, word in enumerate(held.words if has_letters else ()):
-                cell += (Run(" + " * bool(place)), self._value(word, field, number, place))
+                star = "*" * (field == "lemma" and word.is_unattested)
+                cell += (Run(" + " * bool(place) + star), self._value(word, field, number, place))
             rows.append(cell)
         return rows
 

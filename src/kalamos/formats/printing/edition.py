@@ -42,7 +42,7 @@ class Edition:
         self._is_interlinear = options.interlinear
         self._is_first = True
         self._models: dict[str, None] = {}
-        self._has_guesses = self._has_proposals = False
+        self._has_guesses = self._has_proposals = self._has_stars = False
 
     def blocks(self, document: Document) -> list[Block]:
         """Of a text from `whole_texts`."""
@@ -56,6 +56,8 @@ class Edition:
         if marked := [run.text for run in runs if run.role == "model"]:
             self._has_guesses = True
             self._has_proposals |= any(PROPOSED in text for text in marked)
+            words = (word for sentence in document.sentences for word in sentence.words)
+            self._has_stars |= self._is_interlinear and any(word.is_unattested for word in words)
             # The language is not printed, so neither is what guessed it.
             guessed = (guess for field, guess in (document.guesses or {}).items() if field != "language")
             self._models |= {guess.model: None for guess in guessed}
@@ -67,6 +69,7 @@ class Edition:
         if self._has_guesses:
             names = ", ".join(name for name in self._models if name != "unknown")
             said = f": given by a model{f' ({names})' * bool(names)}, not by the editor."
+            said += " No dictionary has a lemma with *." * self._has_stars
             yield Block("key", [Run(KEY_STARTS[0], role="model"), Run(said)])
         if self._has_proposals:
             yield Block("key", [Run(f"{KEY_STARTS[1]} and proposed by a model. It is not evidence.")])

@@ -168,6 +168,7 @@ def _word_rows(document: Document, options: WriteOptions) -> Iterator[Row]:
                 *_word_values(word),
                 *_predicted(word, token, reader),
                 *(cited, word.sense, word.features, morphology(document, word) or None),
+                "yes" if word.is_unattested else None,
             )
 
 
@@ -233,7 +234,7 @@ _WORDS = _Kind(
             "predicted",
             *_GUESS,
         ),
-        *("reference", *_MORE_WORD_FIELDS, "morphology"),
+        *("reference", *_MORE_WORD_FIELDS, "morphology", "unattested"),
     ),
     _word_rows,
 )

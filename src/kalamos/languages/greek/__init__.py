@@ -1,7 +1,7 @@
 """Ancient Greek."""
 
 from kalamos.languages.base import Example, Language
-from kalamos.languages.greek.headwords import headword_key
+from kalamos.languages.greek.headwords import search_key
 from kalamos.scripts.greek.script import GREEK
 
 LANGUAGE = Language(
@@ -13,7 +13,7 @@ LANGUAGE = Language(
     is_default=True,
     tagging=f"{__name__}.tagging:GreekTagging",
     dictionary=f"{__name__}.glosses:DICTIONARY",
-    lemma_key=headword_key,
+    lemma_key=search_key,
     example=Example(
         "A letter on papyrus",
         "Ἀπολλώνιος Ζήνωνι τῷ ἀδελφῷ χαίρειν.\n"

@@ -16,7 +16,7 @@ from kalamos.languages.greek.headwords import headword_key
 from kalamos.languages.greek.spelling import greek_key
 from kalamos.languages.tagging.edit_scripts import lemma_letters
 from kalamos.schemes.agdt.harmonise import usual_tag
-from kalamos.scripts.greek.forms import has_greek, plain_form, plain_lemma
+from kalamos.scripts.greek.forms import analysis_form, has_greek, plain_form, plain_lemma
 
 GLOSSES, HOMONYMS, COMMONEST = "glosses.marisa", "homonyms.json", "commonest.txt"
 _REVISED = "revised-glosses.tsv"
@@ -30,6 +30,13 @@ _DIGITS = {
     for power, row in enumerate(("αβγδεϛζηθ", "ικλμνξοπϟ", "ρστυφχψωϡ"))
     for digit, letter in enumerate(row, 1)
 }
+# The treebanks put these under δέω.
+_IMPERSONAL = frozenset(
+    ("δεῖ", "ἔδει", "δεῖν", "δέον", "δέῃ", "δέοι", "δεήσει", "δεήσοι", "ἐδέησε", "ἐδέησεν")
+)
+_NECESSARY = Meaning("(δεῖ) one must; there is need of (+ gen.)", 0.95)
+# They also write these as two words, so that their counts are far too low.
+_SPLIT, _RANK_OF_SPLIT = ("οὐδέ", "οὔτε", "μηδέ", "μήτε", "εἴτε"), 90
 _SLIP = 16  # times rarer than a form's usual lemma
 _NEAR = 0.5  # for the gloss of a headword that has another accent, capital or voice
 
@@ -38,6 +45,8 @@ class GreekDictionary(Dictionary):
     def meanings(self, lemma: str, form: str, tag: str) -> Sequence[Meaning]:
         if lemma.endswith(_NUMERAL):
             return (Meaning(_number(form), 1.0),)
+        if lemma.startswith("δέω") and lemma[3:] in ("", "2") and analysis_form(form) in _IMPERSONAL:
+            return (_NECESSARY,)
         senses = _senses(lemma, tag[:1])
         return _weighed(lemma, form, tag) if len(senses) > 1 else tuple(senses.values())
 
@@ -61,7 +70,8 @@ class GreekDictionary(Dictionary):
         return is_word and not (dictionary.headword(lemma) or _definitions(lemma))
 
     def commonest(self) -> list[str]:
-        return (dictionary.FOLDER / COMMONEST).read_text("utf-8").split()
+        listed = (dictionary.FOLDER / COMMONEST).read_text("utf-8").split()
+        return list(dict.fromkeys([*listed[:_RANK_OF_SPLIT], *_SPLIT, *listed]))
 
 
 @lru_cache(maxsize=1 << 15)

@@ -50,3 +50,8 @@ def headword_key(lemma: str) -> str:
         return lemma
     key = _by_rule(lemma)
     return _USUAL.get(key, key)
+
+
+def search_key(lemma: str) -> str:
+    """One dictionary has πορεύω where another has πορεύομαι."""
+    return re.sub("ομαι$", "ω", headword_key(lemma))

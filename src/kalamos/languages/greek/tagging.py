@@ -16,9 +16,10 @@ from kalamos.languages.tagging.edit_scripts import unaccented
 from kalamos.languages.tagging.evidence import LemmaRules
 from kalamos.languages.tagging.lexicon import Lexicon
 from kalamos.schemes.agdt.harmonise import usual_tag
-from kalamos.scripts.greek.forms import plain_lemma
+from kalamos.scripts.greek.forms import has_greek, plain_lemma
 from kalamos.scripts.greek.sentences import is_greek
 
+_PUNCTUATION = "u--------"
 _USUAL = "greek"  # the spelling on which the rules of accents and paradigms work
 
 
@@ -38,6 +39,10 @@ class GreekTagging(Tagging):
             return None
         accenter, habits = Accenter(lexicon.times, is_attested), Habits(lexicon)
         return lambda text: habits.usual(accenter.accented(text))
+
+    def fits(self, key: str, tag: str) -> bool:
+        """Treebanks tag as punctuation a broken word that their editors could not analyse."""
+        return not (tag == _PUNCTUATION and self.is_broken(key) and has_greek(key))
 
     def usual_tag(self, tag: str) -> str:
         return usual_tag(tag)

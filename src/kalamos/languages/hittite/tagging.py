@@ -13,6 +13,7 @@ from kalamos.languages.tagging.base import Loan, Spelling
 from kalamos.languages.tagging.cuneiform import CuneiformTagging
 from kalamos.scripts.cuneiform import keys
 
+_COMPOUND = re.compile(r"(?<![ḪH]I)\.(?!MEŠ|[ḪH]I\.A)[A-ZÀ-ÚŠḪ]")
 _DIGITS = re.compile(r"[\d½+/]+(\{[^{}]*\})?")
 
 
@@ -32,6 +33,10 @@ class HittiteTagging(CuneiformTagging):
 
     def is_scored(self, form: str) -> bool:
         return not _DIGITS.fullmatch(form)
+
+    def can_have(self, form: str, lemma: str) -> bool:
+        """A compound logogram is not its first sign: ŠU.GI is no hand."""
+        return "." in lemma or not _COMPOUND.search(form)
 
     def loans(self, key: str) -> Iterable[Loan]:
         return loans(key)

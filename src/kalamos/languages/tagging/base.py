@@ -109,6 +109,14 @@ class Tagging:
         """What a word with lost letters was is for an editor to say, so it gets no lemma."""
         return GAP in key
 
+    def fits(self, key: str, tag: str) -> bool:
+        """False for a tag that the form cannot have, whatever the training texts say."""
+        return True
+
+    def can_have(self, form: str, lemma: str) -> bool:
+        """False for a guess that is plainly wrong. It is asked only where there is a `least_probability`."""
+        return True
+
     def is_lost(self, key: str) -> bool:
         """Whether too little remains even for a tag."""
         return key == GAP

@@ -36,7 +36,7 @@ GAP_MARK = "|".join(
         r"(?:[‒–—×]\s?){0,8}[⏑-⏖⏤](?:\s?[‒–—×⏑-⏖⏤])++|(?:[‒–—×]\s?){1,8}[⏑-⏖⏤]",  # the metre of lost words
         r"(?<!\d)\.(?:\d+(?:-\d+)?|\?)(?:lin)?",
         # Dots for illegible letters stand under spaces. They join no word that has plainly ended.
-        rf"(?:(?<![ςὰὲὴὶὸὺὼ,.·])(?:\s\s?|\.){UNDERDOT}+)+",
+        rf"(?:(?<![ςὰὲὴὶὸὺὼ,.·])(?<![ὰὲὴὶὸὺὼ][νρξψ])(?:\s\s?|\.){UNDERDOT}+)+",
         rf"\.{{2,}}|\.(?:\s\.(?!\d)){{2,}}|(?<=\[)\.\s\.|[{_DASHES}](?:\s?[{_DASHES}]){{2,}}|…",
     )
 )
@@ -55,6 +55,7 @@ _NOT_LETTERS = deferred(r"\[\d\]|vac\.\S*")  # an ellipsis node; a space left bl
 _DELETED = deferred(r"⟦[^⟧]*(?:⟧|$)|^[^⟦]*⟧|\{[^}]*(?:\}|$)|^[^{]*\}")
 _DELETION_BRACKETS = (("〚", "⟦"), ("〛", "⟧"), ("[[", "⟦"), ("]]", "⟧"), ("｛", "{"), ("｝", "}"))
 _NESTED_BRACKETS = deferred(r"(?<!\[)(?:(\[[^][]*+\])\]|(\[)\[([^][]*+)\])(?!\])")
+_UNEXPANDED = deferred(r"(?<=[\w\u0300-\u036f\]])\(\s*\)")  # an abbreviation: Σαραπ( )
 _REMARKS = deferred(r"\(\s*(?:\?|!|sic|[¨´`^῾᾿,\s\u0300-\u0345]+)\)|\*[^*]+\*|⧙\[\]⧘")
 _PROPOSED_LETTERS = deferred(rf"\[{PROPOSED}([^][]*)\]")
 _WRITTEN_GAP = deferred(rf"{_DELETED.pattern}|(?P<gap>{_ANY_GAP})(?P<proposal>{PROPOSAL})?")
@@ -109,7 +110,7 @@ def plain_form(written: str) -> str:
         )
         text = _PROPOSED_LETTERS.sub(r"\1", text)
     text, deletions = _DELETED.subn("", with_plain_deletions(text))
-    bare = _MARKS.sub("", _mark_gaps(_REMARKS.sub("", text)))
+    bare = _MARKS.sub("", _mark_gaps(_REMARKS.sub("", _UNEXPANDED.sub(GAP, text))))
     if has_greek(bare):
         bare = _settle_letters(bare)
     if not bare and not deletions:

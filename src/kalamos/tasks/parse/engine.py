@@ -66,7 +66,10 @@ class Parser:
         scheme = document.meta.get("scheme", self._scheme)
         words = (word for sentence in document.sentences for word in sentence.words)
         if scheme != self._scheme and not options.overwrite and any(map(_has_given_tree_value, words)):
-            cause = f"its trees are {scheme} and the model's are {self._scheme}; --overwrite replaces them"
+            cause = (
+                f"its trees are {scheme} and the model's are {self._scheme}; correct those before you "
+                "convert them, or let --overwrite replace every value of yours"
+            )
             options.report(KalamosError(cause, document.origin or None))
             return False
         document.meta["scheme"] = self._scheme

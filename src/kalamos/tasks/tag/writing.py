@@ -52,7 +52,7 @@ class Writer:
     def write(self, word: Word, key: str, prediction: Prediction, settings: TagSettings) -> None:
         if self._tagging.least_probability and not (prediction.chosen or word.is_given("lemma")):
             loan = None if self._known.form(key).total else self._borrowed(key)
-            if loan or not self._is_likely(key, prediction):
+            if loan or not self._is_likely(word, key, prediction):
                 lemma, gloss, share = loan or ("", "", 0.0)
                 values = {"lemma": lemma, "gloss": gloss, "tag": "", "pos": ""}
                 for field, value in values.items():
@@ -61,13 +61,18 @@ class Writer:
                 return
         self._write(word, key, prediction, settings)
 
-    def _is_likely(self, key: str, prediction: Prediction) -> bool:
+    def _is_likely(self, word: Word, key: str, prediction: Prediction) -> bool:
         """A broken word gets a tag and no lemma."""
-        ranked = prediction.tag if self._tagging.is_broken(key) else prediction.lemma
-        return bool(ranked) and ranked[0][1] > self._tagging.least_probability
+        tagging, is_new = self._tagging, not self._known.form(key).total
+        if is_new and prediction.lemma and not tagging.can_have(word.form, prediction.lemma[0][0]):
+            return False
+        ranked = prediction.tag if tagging.is_broken(key) else prediction.lemma
+        return bool(ranked) and ranked[0][1] > tagging.least_probability
 
     def _write(self, word: Word, key: str, prediction: Prediction, settings: TagSettings) -> None:
         tagging, name, tag, chosen = self._tagging, self._name, prediction.tag, prediction.chosen
+        if tag and not tagging.fits(key, tag[0][0]):
+            tag = ()
         if chosen:
             word.propose(
                 "chosen", [chosen[0][0]], Guess(self._name, chosen[0][1], candidates(chosen, settings.top))
