@@ -22,6 +22,7 @@ _JOINED = deferred(r"[^\W_][\]#?!⸣]*[-.][\[⸢]?[^\W_]|\{\w|\w[₀-₉]")
 _HAS_VALUE = deferred(r"[^\W\dxX_]")
 _UNDERLINED = deferred(r"_[^_]*_?")
 _SHIFT = deferred(r"(?<!\S)%\w.*")
+_MARKED_LINE = deferred(r"(?:\S+\s+)?%(akk|sux)\s")
 _VALUE = deferred(r"[^\W\d]+[₀-₉]*")
 
 
@@ -78,7 +79,11 @@ class Detector(msgspec.Struct):
 
 def guess_transliterated(document: Document) -> tuple[str, Guess] | None:
     """None for a text that is no transliteration, or that leaves any doubt."""
-    return _detector().guess(words) if (words := _sample(document)) else None
+    if words := _sample(document):
+        return _detector().guess(words)
+    # A bilingual may mark every line.
+    marked = [found[1] for line in document.lines if (found := _MARKED_LINE.match(line.text))]
+    return (min(marked), Guess("sign-pairs", 1.0)) if marked else None
 
 
 def is_unusual(document: Document) -> bool:

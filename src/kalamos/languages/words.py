@@ -4,6 +4,7 @@ from kalamos.document import Document
 from kalamos.languages.detection import script_of
 from kalamos.languages.table import find_language
 from kalamos.options import ReadOptions
+from kalamos.scripts.cuneiform.parse import tell_of_counting
 from kalamos.scripts.cuneiform.script import CUNEIFORM, is_read_as_signs
 from kalamos.scripts.cuneiform.tokens import has_bare_glyphs
 from kalamos.scripts.greek.script import GREEK
@@ -30,4 +31,7 @@ def find_words(document: Document, code: str | None, options: ReadOptions) -> No
         if not has_bare_glyphs(document):
             CUNEIFORM.split_words(document)
     elif language:
+        is_new = not document.sentences
         (language.splitter or language.script.split_words)(document)
+        if is_new and language.splitter and language.script is CUNEIFORM:
+            tell_of_counting(document, document.lines, options)

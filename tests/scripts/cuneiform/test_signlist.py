@@ -98,7 +98,7 @@ def test_compiling_prefers_current_signs_and_shares_glyphs_with_forms(tmp_path):
     index = json.loads((tmp_path / "index.json").read_bytes())
     assert {index["readings"][value] for value in ("a", "me₅", "gone", "ea", "lak1")} == {"𒀀"}
     assert "barₓ" not in index["readings"]
-    assert index["signs"][0] == "A\t𒀀\ta me₅ barₓ\tMZL8"
+    assert index["signs"][0] == "A\t𒀀\ta me₅ barₓ\tMZL8 SLLHA579"
 
 
 def test_the_index_is_what_the_recipe_compiles(shared, tmp_path):

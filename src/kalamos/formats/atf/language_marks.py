@@ -29,6 +29,8 @@ def header_edits(document: Document, header_end: int, source: Source) -> Iterato
     """For a text that had no language, or only a guess at it."""
     lines = [f"#atf: lang {document.language}", *write_mark(document)]
     guessed = re.search(rf"#atf: lang (\w+)((?:\s*#atf: use unicode)?)\s*{_MARK.pattern}", source.text)
+    if guessed and any(line.language == guessed[1] for line in document.lines):
+        return  # those lines have no shift to say so
     if guessed and guessed[1] != document.language:
         yield guessed.span(1), str(document.language)
         yield (guessed.end(2), guessed.end()), "".join(line_end(source.text) + mark for mark in lines[1:])

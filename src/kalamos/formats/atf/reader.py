@@ -97,6 +97,8 @@ def _read_lemmas(text: Text, source: Source, language: str) -> None:
         if line.signs and is_divided(line.signs):
             entry.sentence = sentence_of(line.signs, index, line.label)
             entry.sentence.reference = line.reference
+            for word in entry.sentence.words if line.language else ():
+                word.language = word.language or line.language
             text.document.sentences.append(entry.sentence)
         if entry.lemmas and line.signs:
             entry.aligned = entry.sentence is not None and lemmas.read_lemmas(

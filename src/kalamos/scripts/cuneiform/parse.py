@@ -120,16 +120,20 @@ def parse_lines(document: Document, options: ReadOptions) -> None:
         faults += parse_line(line, line.language or document.language or options.lang, document.origin, start)
     fresh = [line for line, _ in labelled]
     settle_spaces(document.lines if options.ignore_spaces else fresh, options.ignore_spaces)
-    if counted := _counting(fresh):
-        options.notify(
-            f"{document.origin}:{counted.number}: the numbers that start these lines are read as numerals;"
-            " if they are line numbers, put a stop or a tab after each"
-        )
+    tell_of_counting(document, fresh, options)
     if len(faults) > 1 and not any(line.signs for line in document.lines):
         faults[0].cause += f" (none of the {len(faults)} lines can be read)"
         del faults[1:]
     for found in faults:
         options.report(found)
+
+
+def tell_of_counting(document: Document, lines: Sequence[Line], options: ReadOptions) -> None:
+    if counted := _counting(lines):
+        options.notify(
+            f"{document.origin}:{counted.number}: the numbers that start these lines are read as numerals;"
+            " if they are line numbers, put a stop or a tab after each"
+        )
 
 
 def has_underscores(text: str) -> bool:

@@ -9,6 +9,9 @@ from kalamos.scripts.cuneiform.signlist import GLYPHS, canonical, list_number
 
 # Values that the ORACC corpora write with another glyph than the list's, or where it has none.
 _CORPUS_GLYPHS = {"geš₂": "𒐕", "gi₃": "𒐕", "sukud": "𒃴", "kam~v": "𒄰"}
+# Numbers of printed lists that the list lacks, or gives to another sign: ŠU₂'s stand under |ŠU₂.DUN₄|.
+_NUMBERS = {"SLLHA7": "SU", "SLLHA97": "AK", "SLLHA533": "|ME.U.U.U|", "SLLHA579": "A", "SLLHA312": "KALAM@g"}
+_NUMBERS |= dict.fromkeys(("SLLHA545", "MZL869", "HZL251"), "ŠU₂")
 
 
 @dataclass
@@ -84,9 +87,12 @@ def _sign_rows(blocks: list[_Block]) -> list[str]:
             continue
         sign = signs.setdefault(block.name, _Block(block.name, False, glyphs=block.glyphs))
         sign.values += block.values
-        sign.numbers += block.numbers
+        sign.numbers += [number for number in block.numbers if number not in _NUMBERS]
         if block.parent and block.parent.glyphs != block.glyphs:
             sign.values += block.parent.values  # a form inherits its sign's values
+    for number, name in _NUMBERS.items():
+        if name in signs:
+            signs[name].numbers.append(number)
     for value, glyphs in _CORPUS_GLYPHS.items():
         for sign in [sign for sign in signs.values() if sign.glyphs == glyphs][:1]:
             sign.values.append(value)

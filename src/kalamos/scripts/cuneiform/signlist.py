@@ -86,7 +86,7 @@ def glyphs_of(reading: str) -> str | None:
         return str(glyphs)
     if qualified := _QUALIFIED.fullmatch(key):
         # In `alₓ(AN)` the name in brackets says which sign stands on the tablet.
-        return None if qualified[1] == "n" else glyphs_of(qualified[2])
+        return None if qualified[1] == "n" else glyphs_of(qualified[2]) or glyphs_of(f"|{qualified[2]}|")
     plain = _LAST_VARIANT.sub("", key)
     return glyphs_of(plain) if plain != key else None
 

@@ -12,8 +12,9 @@ from kalamos.options import ReadOptions
 
 def prepare(document: Document, options: ReadOptions) -> None:
     language = options.lang or language_of(document)
-    if document.language not in (None, language):
-        # `--lang` chooses the model. It does not make Akkadian of a text that is marked as Sumerian.
+    is_settled = document.is_given("language") or any(line.language == language for line in document.lines)
+    if document.language not in (None, language) and is_settled:
+        # `--lang` chooses the model. It overrules neither a stated language nor a bilingual's other.
         for line in document.lines:
             line.language = line.language or document.language
         for sentence in document.sentences:

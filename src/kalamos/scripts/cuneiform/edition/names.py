@@ -25,7 +25,7 @@ _INITIAL = deferred(
 )
 # What follows a logogram of one letter, as in `A-šú`, `Ú-šu-nu` and Hittite `Ì-an`.
 _ENDING = deferred(
-    r"(?:(?:[aeiu][^\W\d]?|meš?)-)?(?:(?:[šs][aiu]|k[aiu]|[iy]a)-(?:n[au]-)?|ni-)?(?:ma-)?|(?:t[aiu]m?|mi)-"
+    r"(?:(?:[aeiu][^\W\d]?|meš?)-)?(?:(?:[šs][aiu]|k[aiu]|[iy]a)-(?:n[au]-)?|ni-)?(?:ma-)?|(?:t[aiu]m?|mi|x)-"
 )
 _MAY_BE_ONE = deferred(rf"[AEIUÌÚ\u0300\u0301]{_MARKS}-|(?i:{_CLASSES})|\u0301|\u030c")
 
@@ -51,5 +51,7 @@ def _is_logogram(word: str) -> bool:
     if not (initial := _INITIAL.fullmatch(word)):
         return False
     is_storm_god = initial["vowel"] == "U" and re.search("[dDᵈᴰ]", initial["before"])
-    rest = "".join(reading_of(sign).rstrip("₀₁₂₃₄₅₆₇₈₉") + "-" for sign in initial["rest"].split("-"))
+    rest = "".join(
+        reading_of(sign.strip("<>⟨⟩‹›")).rstrip("₀₁₂₃₄₅₆₇₈₉") + "-" for sign in initial["rest"].split("-")
+    )
     return bool(is_storm_god or _ENDING.fullmatch(rest))

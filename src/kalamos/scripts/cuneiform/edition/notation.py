@@ -42,6 +42,7 @@ _SLANTED_OPENING = deferred(r"(?<![^-.}\[])/(?=[^\W\d])")
 _SLANTED_CLOSING = deferred(r"(?<=\w)\\(?=-|$)")
 # `den` is a value, so no fault would show that this determinative has lost its raising.
 _DIVINE_EN = deferred(r"(?<![^-\[⸢])den(?=-[\[⸢]?(?:l[ií]l|ki\b))")
+_LIST_NUMBER = deferred(r"\b(LAK|KWU|REC|ZATU|MZL|RSP)-([0-9]{3})(?![0-9(])")
 _CAN_DIFFER = deferred(
     rf"{RAISED_LETTER}|den-|[˽°/\\ꜝ⁈⁉┌┐˻˼⸤⸥⟦⟧;(A-ZÀ-ÖŠṢṬḪĜŊ]|[dmfp0][.+1-6]|h,|\[\[|\]\]|^\{{\w{{5}}"
 )
@@ -64,7 +65,7 @@ def in_atf(word: str, is_sumerian: bool = False) -> str:
         text = _BRACKETED_BEFORE.sub(_in_braces, _BRACKETED_AFTER.sub(_in_braces, text))
     text = with_degrees_as_braces(text.replace("[[", "<<").replace("]]", ">>"))
     text = _SLANTED_CLOSING.sub("⸣", _SLANTED_OPENING.sub("⸢", _SLANTED_PAIR.sub(r"⸢\1⸣", text)))
-    text = _DIVINE_EN.sub("{d}en", text)
+    text = _LIST_NUMBER.sub(r"\1\2", _DIVINE_EN.sub("{d}en", text))
     if not text.isascii():
         text = text.translate(_OTHER_BRACKETS).replace("˽", ".")  # TLHdig's space inside a logogram
         for raised, flag in _RAISED_REMARKS.items():
