@@ -51,12 +51,6 @@ def test_it_learns_its_lines(cli, data, reader):
     assert not list(data.parent.glob("*.checkpoint"))
 
 
-def test_it_learns_its_lines_beside_a_teacher(data, tmp_path):
-    taught = kalamos.train("transliterate", data, tmp_path / "m", settings=SMALL | {"teacher_width": 48})
-    assert taught.manifest.settings["width"] == SMALL["width"]
-    assert str(kalamos.transliterate(glyphs(TEXT), taught)) == TEXT.rstrip()
-
-
 def test_the_export_agrees_with_torch_at_a_new_size(reader):
     model = SignModel(reader)
     network = SignNetwork(model.inventory, model.shape, model.hints).eval()

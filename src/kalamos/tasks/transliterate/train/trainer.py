@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 import torch
 from msgspec.structs import replace
-from torch import Tensor, nn
+from torch import Tensor
 
 from kalamos.models import Model, pack_arrays, save_model
 from kalamos.models.settings import Amount, Count
@@ -49,7 +49,6 @@ class Settings(SignSettings, frozen=True):
     tag_width: Count = Shape().tag_width
     least_grams: Count = 5
     doubt_power: Amount = 0.5  # a fine-tuned model keeps its base's
-    teacher_width: Amount = 0  # of a larger network that learns alongside, and whose doubts this one learns
 
 
 FINE_TUNING = Settings(epochs=12, rate=6e-4, matrix_rate=None, weight_decay=0.0)
@@ -62,7 +61,7 @@ class Trainer:
         self.inventory, texts = material.inventory, material.texts
         self.shape = msgspec.convert(material.manifest.settings, Shape)
         if not job.base:
-            self.shape = _sized(self.shape, settings, settings.width, settings.layers)
+            self.shape = _sized(self.shape, settings)
         self.network = SignNetwork(self.inventory, self.shape, texts.known_hints, settings.dropout)
         if job.base:
             base = Inventory.load(job.base)
@@ -70,10 +69,6 @@ class Trainer:
             inherit(self.network, loaded(earlier, job.base.read("network.onnx")))
             glyphs, unknown = self.network.glyphs.weight.data, FIRST_GLYPH + len(base.glyphs)
             glyphs[unknown + 1 :] = glyphs[unknown]  # a new glyph starts as an unknown one
-        self.networks = [self.network]
-        if settings.teacher_width:
-            shape = _sized(self.shape, settings, int(settings.teacher_width), settings.layers + 2)
-            self.networks.append(SignNetwork(self.inventory, shape, texts.known_hints, 2 * settings.dropout))
         known = lexicon.load_lexicon(job.base, self.shape) if job.base else None
         self.examples = Examples(texts, self.inventory, self.shape, mixture, known)
         self.dev = self.fixed_batches(material.dev) if material.dev else []
@@ -91,7 +86,7 @@ class Trainer:
             def batches(random: np.random.Generator) -> Sequence[dict[str, Tensor]]:
                 return Ahead(self.examples.plan(size, random), self._built, pool)
 
-            fit(self.job, nn.ModuleList(self.networks), schedule, batches, self._loss, score)
+            fit(self.job, self.network, schedule, batches, self._loss, score)
         self.device = torch.device("cpu")
 
     def saved(self) -> Model:
@@ -129,16 +124,10 @@ class Trainer:
         return {name: tensor.to(self.device) for name, tensor in tensors.items()}
 
     def _loss(self, given: dict[str, Tensor]) -> Tensor:
-        losses, scores = [], []
-        for network in self.networks:
-            outputs = network.run(given)
-            scores.append(outputs["scores"])
-            losses.append(_reading_losses(outputs["scores"], given).sum())
-            for name in (name for name in _WEIGHTS if name in outputs and outputs[name].shape[1]):
-                losses.append(_WEIGHTS[name] * summed_cross_entropy(outputs[name], given[f"right {name}"]))
-        if len(scores) > 1:
-            taught = _log_shares(scores[1].detach(), given).exp() * _log_shares(scores[0], given)
-            losses[0] = 0.3 * losses[0] - 0.7 * taught.sum()
+        outputs = self.network.run(given)
+        losses = [_reading_losses(outputs["scores"], given).sum()]
+        for name in (name for name in _WEIGHTS if name in outputs and outputs[name].shape[1]):
+            losses.append(_WEIGHTS[name] * summed_cross_entropy(outputs[name], given[f"right {name}"]))
         return torch.stack(losses).sum() / len(given["glyphs"])
 
     def accuracy(self, batches: list[Batch]) -> float:
@@ -193,11 +182,11 @@ class Trainer:
         return export(self.network, inputs, axes, self.shape.outputs, fixed_ranges=True)
 
 
-def _sized(shape: Shape, settings: Settings, width: int, layers: int) -> Shape:
-    dilations = tuple(islice(cycle(Shape().dilations), layers))
+def _sized(shape: Shape, settings: Settings) -> Shape:
+    dilations = tuple(islice(cycle(Shape().dilations), settings.layers))
     return replace(
         shape,
-        width=width,
+        width=settings.width,
         dilations=dilations,
         tag_width=settings.tag_width,
         doubt_power=settings.doubt_power,
@@ -210,11 +199,6 @@ def _log_totals(scores: Tensor, allowed: Tensor, given: dict[str, Tensor]) -> Te
     kept = scores.masked_fill(~allowed, _FAR)
     top = scores.new_full((count,), _FAR).scatter_reduce(0, units, kept.detach().amax(1), "amax")
     return top + scores.new_zeros(count).index_add(0, units, (kept - top[units, None]).exp().sum(1)).log()
-
-
-def _log_shares(scores: Tensor, given: dict[str, Tensor]) -> Tensor:
-    totals = _log_totals(scores, given["possible"], given).index_select(0, given["units"])
-    return (scores - totals[:, None]).masked_fill(~given["possible"], _FAR)
 
 
 def _reading_losses(scores: Tensor, given: dict[str, Tensor]) -> Tensor:
