@@ -36,7 +36,8 @@ from kalamos.training.job import Job
 WEIGHTS = {"papyri": 3, "papygreek": 2, "leuven": 1.4, "harrington": 1, "gorman-leuven": 0.9}
 WEIGHTS |= {"perseus": 0.75, "gorman": 0.75, "agdt": 0.6}
 # The share of each silver set that an epoch meets: in pretraining; afterwards; and then without its labels.
-SILVER = {"glaux": (0.6, 0.04, 0.2), "duke-papyri": (0.3, 0.02, 0.25)}
+SILVER = {"glaux": (1, 0.06, 0.02), "duke-papyri": (0.4, 0.02, 0.09)}
+GOLD_PASSES = (2, 1)  # in an epoch of each phase
 # In whose conventions that plain text is read.
 READ_AS = {"duke-papyri": ("", "", "papygreek"), "glaux": ("", "gorman")}
 # The shipped convention: that of Leuven, which has the empty name, moved towards the two largest others.
@@ -65,7 +66,11 @@ class Course(NamedTuple):
 
 COURSES = {
     "sample": Course({"width": 32}, {"epochs": 1}, {"epochs": 1}),
-    "cpu": Course({}, {"epochs": 4, "dropout": 0.12}, {"epochs": 8, "dropout": 0.25, "rate": 1.3e-3}),
+    "cpu": Course(
+        {},
+        {"epochs": 1, "dropout": 0.1, "cool_down": 0.2},
+        {"epochs": 9, "dropout": 0.2, "rate": 1.6e-3, "cool_down": 0.85, "minutes": 80},
+    ),
     "gpu": Course(
         {"batch": 14_000},
         {"epochs": 24, "dropout": 0.15, "minutes": 9},
@@ -89,7 +94,8 @@ class Data(NamedTuple):
     vectors: WordVectors
 
     def labelled(self, phase: int) -> list[Example]:
-        return [*self.gold, *(e._replace(weight=SILVER[e.source][phase]) for e in self.silver)]
+        silver = [example._replace(weight=SILVER[example.source][phase]) for example in self.silver]
+        return self.gold * GOLD_PASSES[phase] + silver
 
     def unlabelled(self) -> list[Example]:
         sources = {name: cycle(own) for name, own in READ_AS.items()}
