@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Outputs = list[NDArray[Any]]
 
-_RUNS_AT_ONCE, _RUNS_AHEAD = 3, 8
+_RUNS_AT_ONCE, _RUNS_AHEAD = min(3, os.cpu_count() or 1), 16
 
 
 def _threads() -> int:

@@ -34,7 +34,7 @@ _BRACKET_TWICE = deferred(r"\[[^\[\]]*+\[|\][^\[\]]*+\]")
 _ERASED = deferred(r"\[\[([^\[\]]*+)\]\]")
 _NUMERAL = deferred(r"\s*+([0-9]{1,4}) ")
 _MUST_CLOSE = {"{": "{", "+": "{+", "<": "<", "«": "<<"}
-_read_cached = lru_cache(maxsize=1 << 14)(read_word)
+_read_cached = lru_cache(maxsize=1 << 13)(read_word)
 _context = lru_cache(maxsize=64)(Context)  # caches compare identical keys fastest
 
 

@@ -17,7 +17,7 @@ from kalamos.tasks.tag.encoding import ROOT, VOCABULARY_FILE, FormEncoder, Tagge
 
 Floats = NDArray[np.float32]
 
-_MOST_REMEMBERED = 16_000  # encoded forms
+_MOST_REMEMBERED = 10_000  # encoded forms
 _BATCH = 500  # words or forms in one run; more would only leave the processor's cache
 
 
