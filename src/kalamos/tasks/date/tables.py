@@ -73,7 +73,7 @@ class TermTable:
         self._with_vectors = np.flatnonzero(stored["has_vector"])
         self._codes = stored["codes"]  # [vector, part]: which centre stands for that part of its direction
         self._centres = stored["centres"]  # [part, centre, dimension]
-        self.lengths = stored["lengths"]
+        self._lengths = stored["lengths"]
 
     def rows(self, hashes: Array) -> Array:
         """Those of the terms that are known, each once."""
@@ -86,7 +86,7 @@ class TermTable:
         parts = self._centres[np.arange(len(self._centres)), self._codes[own]]
         weights = self.rarity[rows].astype(np.float32) * has_vector
         directions = parts.reshape(len(rows), self._centres[:, 0].size)
-        return directions * (self.lengths[own] * weights)[:, None], weights**2
+        return directions * (self._lengths[own] * weights)[:, None], weights**2
 
 
 class Neighbours(NamedTuple):
