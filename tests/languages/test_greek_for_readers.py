@@ -64,3 +64,11 @@ def test_features_follow_a_tag_that_was_corrected_in_a_ud_file(tmp_path):
     (tmp_path / "own.conllu").write_text(written.replace("\tv1spia---\t", "\tv1spsa---\t"), "utf-8")
     verb = words_of(next(iter(kalamos.read(tmp_path / "own.conllu"))))[1]
     assert "Mood=Sub" in verb.features and verb.is_given("features")
+
+
+@pytest.mark.parametrize("relation", ["OBJ", "OJB"])
+def test_a_mistyped_relation_is_named_when_it_is_converted(cli, tmp_path, relation):
+    written = kalamos.render([kalamos.parse("ἐγὼ βλέπω τὸ φῶς.")], "conllu")
+    (tmp_path / "own.conllu").write_text(written.replace("\tOBJ\t", f"\t{relation}\t"), "utf-8")
+    message = cli("convert", tmp_path / "own.conllu", "--scheme", "ud")[2]
+    assert (f"no relation {relation}" in message) == (relation == "OJB")

@@ -141,7 +141,7 @@ class Pipeline:
             annotate(documents, self.settings)
         for document in documents:
             with reporting(self.settings.report, document.origin):
-                change_scheme(document, getattr(self.settings, "scheme", None))
+                change_scheme(document, getattr(self.settings, "scheme", None), self.settings.notify)
 
     def _with_precedents(
         self,

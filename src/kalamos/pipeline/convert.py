@@ -49,7 +49,7 @@ def converted(documents: Iterable[Document], to: str, options: WriteOptions) -> 
                 read_plain_lines(
                     document, options.to(ReadOptions), cuneiform=to in _OF_SIGNS or options.style is not None
                 )
-            change_scheme(document, options.scheme)
+            change_scheme(document, options.scheme, options.notify)
         if faults:
             continue
         if to in _OF_WORDS:

@@ -1,14 +1,17 @@
 """Brings a text's tags and trees into the scheme that the user asked for."""
 
+from collections.abc import Callable
+
 from kalamos.document import Document
 from kalamos.errors import KalamosError
 from kalamos.languages import find_language, language_of
 from kalamos.schemes import find_scheme, scheme_of
 
 _UD, _AGDT = "ud", "agdt"
+_NAMED = 8
 
 
-def change_scheme(document: Document, name: str | None) -> None:
+def change_scheme(document: Document, name: str | None, notify: Callable[[str], None]) -> None:
     """The document gets new `sentences` and `meta`, so the original of a shallow copy stays as it is."""
     if name is None or document.meta.get("scheme") == name:
         return
@@ -27,6 +30,10 @@ def change_scheme(document: Document, name: str | None) -> None:
         raise KalamosError(
             f"its {kind} cannot be converted from '{own.name}' to '{name}'", document.origin or None
         )
+    relations = {word.relation for word in words if word.relation and word.head is not None}
+    if unknown := sorted(relation for relation in relations if not own.is_relation(relation)):
+        listed = ", ".join(unknown[:_NAMED])
+        notify(f"{document.origin}: {own.name} has no relation {listed}, so those words may get `dep`")
     document.sentences = [own.to_ud(sentence, has_trees) for sentence in document.sentences]
     if own.name == _AGDT:
         document.meta = document.meta | {"scheme": name}
