@@ -30,7 +30,7 @@ def change_scheme(document: Document, name: str | None, notify: Callable[[str], 
         raise KalamosError(
             f"its {kind} cannot be converted from '{own.name}' to '{name}'", document.origin or None
         )
-    relations = {word.relation for word in words if word.relation and word.head is not None}
+    relations = {word.relation for word in words if word.relation and word.is_given("relation")}
     if unknown := sorted(relation for relation in relations if not own.is_relation(relation)):
         listed = ", ".join(unknown[:_NAMED])
         notify(f"{document.origin}: {own.name} has no relation {listed}, so those words may get `dep`")
