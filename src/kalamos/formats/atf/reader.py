@@ -13,7 +13,7 @@ from kalamos.formats.io.sources import InputFile
 from kalamos.options import ReadOptions
 from kalamos.patterns import deferred
 from kalamos.scripts.cuneiform.parse import has_underscores, parse_line, settle_spaces
-from kalamos.scripts.cuneiform.tokens import is_divided, sentence_of, written_in
+from kalamos.scripts.cuneiform.tokens import is_divided, sentence_of_line, written_in
 
 USE_UNICODE = deferred(
     r"^[ \t]*+#atf:[ \t]*use[ \t]+(?:unicode|legacy)\b[^\r\n]*(?:\r\n?|\n|\Z)", re.MULTILINE
@@ -95,10 +95,7 @@ def _read_lemmas(text: Text, source: Source, language: str) -> None:
     for index, entry in enumerate(text.entries):
         line = entry.line
         if line.signs and is_divided(line.signs):
-            entry.sentence = sentence_of(line.signs, index, line.label)
-            entry.sentence.reference = line.reference
-            for word in entry.sentence.words if line.language else ():
-                word.language = word.language or line.language
+            entry.sentence = sentence_of_line(line, index)
             text.document.sentences.append(entry.sentence)
         if entry.lemmas and line.signs:
             entry.aligned = entry.sentence is not None and lemmas.read_lemmas(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from kalamos.document import Document, Gap, Guess, Sentence, Sign, Token, Word
+from kalamos.document import Document, Gap, Guess, Line, Sentence, Sign, Token, Word
 from kalamos.scripts.cuneiform.render import plain_form, render_signs
 
 # What ORACC gives as the part of speech of a word that has no lemma.
@@ -103,16 +103,22 @@ def sentence_of(
     return Sentence(tokens, words, label)
 
 
+def sentence_of_line(line: Line, index: int, with_marks: bool = True) -> Sentence:
+    """With the line's label, reference and language."""
+    sentence = sentence_of(line.signs or (), index, line.label, with_marks)
+    sentence.reference = line.reference
+    for word in sentence.words if line.language else ():
+        word.language = word.language or line.language
+    return sentence
+
+
 def tokenise(document: Document, with_marks: bool = True) -> None:
     """Make a sentence of each line whose words are in none yet: cuneiform marks no other sentences."""
     done = {token.line for sentence in document.sentences for token in sentence.tokens}
     added = []
     for index, line in enumerate(document.lines):
         if line.signs and index not in done:
-            sentence = sentence_of(line.signs, index, line.label, with_marks)
-            sentence.reference = line.reference
-            for word in sentence.words:
-                word.language = word.language or line.language
+            sentence = sentence_of_line(line, index, with_marks)
             if sentence.words:
                 added.append(sentence)
     if added:
