@@ -14,14 +14,13 @@ _SURE = 0.75  # below this, another language's word for the same logogram may be
 
 def borrowed(key: str, tagging: Tagging) -> tuple[str, str, float] | None:
     """The lemma, the gloss and their probability, if one word is likelier than all the others."""
-    found = [(loan, *word) for loan in tagging.loans(key) if (word := _commonest(loan))]
-    if not found:
+    found = ((loan, *word) for loan in tagging.loans(key) if (word := _commonest(loan)))
+    if not (first := next(found, None)):
         return None
-    loan, lemma, gloss, share = found[0]
+    loan, lemma, gloss, share = first
     if share < _SURE and loan.lemma and lemma.islower():
-        loan, lemma, gloss, share = max(
-            (own for own in found if own[0].lemma == loan.lemma), key=itemgetter(3)
-        )
+        alike = [first, *(own for own in found if own[0].lemma == loan.lemma)]
+        loan, lemma, gloss, share = max(alike, key=itemgetter(3))
     is_sure = lemma.islower() and share > tagging.least_probability
     return (loan.lemma or lemma.upper(), gloss, share) if gloss and is_sure else None
 
