@@ -1,4 +1,4 @@
-"""How long a Greek letter takes to restore, and whether the test passages are among the indexed papyri."""
+"""How long a Greek letter takes to restore and to date, and whether the test passages are indexed."""
 
 import lzma
 import os
@@ -38,11 +38,11 @@ def broken_letter(data):
         yield line[:start] + gap + line[start + size :]
 
 
-def seconds(text):
+def seconds(task, text, expected):
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-m", "kalamos", "restore", "--text", text]
+    command = [sys.executable, "-m", "kalamos", task, "--text", text]
     run = subprocess.run(command, env=os.environ | {"OMP_NUM_THREADS": "1"}, capture_output=True, check=True)
-    assert "‡".encode() in run.stdout
+    assert expected.encode() in run.stdout
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -69,8 +69,9 @@ def main(data="../shared/data"):
         MODEL, "New papyri", "greatest overlap with an indexed text", round(overlap, 1), models=[MODEL]
     )
     letter = "\n".join(broken_letter(Path(data)))
-    best = min(seconds(letter) for _ in range(3))
-    results.record(MODEL, "A letter with 30 breaks", "processor seconds from a cold start", round(best, 2))
+    for task, expected in (("restore", "‡"), ("date", "80% likely")):
+        best = round(min(seconds(task, letter, expected) for _ in range(3)), 2)
+        results.record(f"{task}-grc", "A letter with 30 breaks", "processor seconds from a cold start", best)
 
 
 if __name__ == "__main__":
